@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true,
         footer = {"", "Example:", "  ./tidemark query --site blog -m visitors,pageviews -g page -p 7d -f country=DE"})
 final class QueryCommand implements Runnable {
+    private static final String COMMA = " *, *";
     private static final List<String> DEFAULT_METRICS = List.of("events", "visitors", "pageviews");
 
     @Parameters(
@@ -45,14 +46,16 @@ final class QueryCommand implements Runnable {
 
     @Option(
             names = {"-m", "--metrics", "--metric"},
-            split = ",",
+            split = COMMA,
+            splitSynopsisLabel = ",",
             paramLabel = "METRIC",
             description = "Such as visitors or 'p95(duration_ms)'. Default: events, visitors and pageviews.")
     List<String> metrics = new ArrayList<>();
 
     @Option(
             names = {"-g", "--group-by"},
-            split = ",",
+            split = COMMA,
+            splitSynopsisLabel = ",",
             paramLabel = "FIELD",
             description = "Up to four fields, such as page or props.plan.")
     List<String> groups = new ArrayList<>();
@@ -100,7 +103,8 @@ final class QueryCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonNode answer = server.connect(terminal).post(Api.sitePath(site) + "/query", request());
+        ObjectNode request = request();
+        JsonNode answer = server.connect(terminal).post(Api.sitePath(site) + "/query", request);
         if (json) {
             terminal.print(answer.toString());
             return;
@@ -113,10 +117,19 @@ final class QueryCommand implements Runnable {
                     .formatted(range.path("from").asText(), range.path("to").asText()));
             printRows(answer.path("compared_rows"));
         }
-        int shown = answer.path("rows").size();
-        if (answer.path("total_groups").asLong() > shown) {
-            terminal.remark("%s of %s groups. --limit shows more.".formatted(shown, answer.path("total_groups")));
+        long shown = groupsIn(answer.path("rows"));
+        long total = answer.path("total_groups").asLong();
+        if (shown > 0 && total > request.path("offset").asLong() + shown) {
+            terminal.remark("%s of %s groups. --limit shows more.".formatted(shown, total));
         }
+    }
+
+    /** With an interval, every bucket has a row for each group, so one bucket tells their number. */
+    private static long groupsIn(JsonNode rows) {
+        JsonNode firstBucket = rows.path(0).path("time");
+        return rows.valueStream()
+                .filter(row -> row.path("time").equals(firstBucket))
+                .count();
     }
 
     private ObjectNode request() {

@@ -16,7 +16,12 @@ import picocli.CommandLine.Option;
 
 /** The options that select events: a range and filters. */
 final class Selection {
-    private static final Pattern FILTER = Pattern.compile("(.+?) *(!?\\*?=|!?~|[<>]=?)(.*)", Pattern.DOTALL);
+    /** Spaces after the operator belong to the value, unless there are some before it too. */
+    private static final Pattern FILTER = Pattern.compile(
+            "(?<field>.+?)(?<gap> *)(?<operator>!?==|=~|<>|!?\\*?=|!?~|[<>]=?)(?<value>.*)", Pattern.DOTALL);
+    /** Other languages' operators. Read as = and a value, they would match nothing and say nothing. */
+    private static final Map<String, String> MISTAKEN = Map.of("==", "=", "!==", "!=", "=~", "~", "<>", "!=");
+
     private static final Map<String, String> OPERATORS = Map.of(
             "=", "in",
             "!=", "not_in",
@@ -63,6 +68,9 @@ final class Selection {
         putIfGiven(request, "from", from);
         putIfGiven(request, "to", to);
         putIfGiven(request, "period", period);
+        if (request.has("from") != request.has("to")) {
+            throw new Failure("A range needs both --from and --to. For one that ends now, pass --period, like 7d.");
+        }
 
         Map<String, ArrayNode> valuesByTest = new HashMap<>();
         for (String filter : filters) {
@@ -71,9 +79,16 @@ final class Selection {
                 throw new Failure(
                         "The filter '%s' needs a field, an operator and a value, like country=DE.".formatted(filter));
             }
-            String field = parts.group(1);
-            String op = Objects.requireNonNull(OPERATORS.get(parts.group(2)));
-            String value = parts.group(3);
+            String operator = parts.group("operator");
+            if (MISTAKEN.containsKey(operator)) {
+                throw new Failure("In the filter '%s', write %s instead of %s."
+                        .formatted(filter, MISTAKEN.get(operator), operator));
+            }
+            String field = parts.group("field");
+            String op = Objects.requireNonNull(OPERATORS.get(operator));
+            String value = parts.group("gap").isEmpty()
+                    ? parts.group("value")
+                    : parts.group("value").stripLeading();
             if (op.startsWith("gt") || op.startsWith("lt")) {
                 addFilter(request, field, op).add(number(value, filter));
             } else {

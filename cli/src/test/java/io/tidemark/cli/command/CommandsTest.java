@@ -66,6 +66,50 @@ class CommandsTest {
     }
 
     @Test
+    void spacesAroundAnOperatorOrACommaAreNoPartOfTheNames() {
+        answer(200, "{'rows': []}");
+
+        run("query", "-s", "a", "-m", "visitors, pageviews", "-f", "user != alice", "-f", "name= a", "-f", "page = ~b");
+
+        assertThat(json(bodies.get(0))).isEqualTo(json("""
+                {'metrics': ['visitors', 'pageviews'], 'period': 'all', 'filters': [
+                   {'field': 'user', 'op': 'not_in', 'values': ['alice']},
+                   {'field': 'name', 'op': 'in', 'values': [' a']},
+                   {'field': 'page', 'op': 'in', 'values': ['~b']}]}"""));
+    }
+
+    @Test
+    void anotherLanguagesOperatorIsRefused() {
+        assertThat(run("query -s a -f country==DE").err()).contains("write = instead of ==");
+        assertThat(run("query -s a -f page=~^/docs").err()).contains("write ~ instead of =~");
+        assertThat(run("erase -s a -p all -f user!==alice").err()).contains("write != instead of !==");
+        assertThat(bodies).isEmpty();
+    }
+
+    @Test
+    void halfARangeNamesTheOptions() {
+        assertThat(run("query -s a --from 2025-03-01").err()).contains("both --from and --to");
+        assertThat(bodies).isEmpty();
+    }
+
+    @Test
+    void remarkCountsGroupsAndNotTheirBuckets() {
+        answer(200, """
+                {'total_groups': 3, 'rows': [
+                  {'time': '2025-03-01', 'page': '/a'}, {'time': '2025-03-01', 'page': '/b'},
+                  {'time': '2025-03-02', 'page': '/a'}, {'time': '2025-03-02', 'page': '/b'}]}""");
+
+        assertThat(run("query -s a -g page -i day -n 2").err()).startsWith("2 of 3 groups.");
+    }
+
+    @Test
+    void lastGroupsPromiseNoMore() {
+        answer(200, "{'total_groups': 3, 'rows': [{'page': '/c'}]}");
+
+        assertThat(run("query -s a -g page --offset 2").err()).isEmpty();
+    }
+
+    @Test
     void rowsBecomeAnAlignedTable() {
         answer(200, """
                 {'rows': [{'page': '/東京', 'events': 12345, 'rate': 0.012345}, {'page': null, 'events': 7, 'rate': 12.346}]}
@@ -154,11 +198,13 @@ class CommandsTest {
     }
 
     private Run run(String command) {
+        return run(command.split(" ", -1));
+    }
+
+    private Run run(String... words) {
         var connection = Stream.of(
                 "--token=t", "--url=http://127.0.0.1:" + server.getAddress().getPort());
         return Run.of(
-                new byte[0],
-                true,
-                Stream.concat(Stream.of(command.split(" ", -1)), connection).toArray(String[]::new));
+                new byte[0], true, Stream.concat(Stream.of(words), connection).toArray(String[]::new));
     }
 }
