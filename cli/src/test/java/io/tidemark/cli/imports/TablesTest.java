@@ -81,6 +81,13 @@ class TablesTest {
     }
 
     @Test
+    void typographicMinusMakesANegativeNumber() {
+        assertThat(importing("time;amount\n2025-03-01;−1 234,5\n2025-03-01;−7\n")
+                        .values("/props/amount"))
+                .containsExactly("-1234.5", "-7");
+    }
+
+    @Test
     void codesKeepTheirDigits() {
         Run run = importing("time,code,big,sku,version,user\n2025-03-01,007,9007199254740993,12E3,1.10,13593.0\n");
 

@@ -14,7 +14,7 @@ public enum DecimalMark {
 
     // A leading zero or plus makes a code or a phone number, and so does the E of 12E3.
     DecimalMark(String mark, String group) {
-        number = Pattern.compile("(?<whole>-?(?:0|[1-9]\\d*|[1-9]\\d{0,2}(?:[%s\\h'’]\\d{2,3}){0,6}[%s\\h'’]\\d{3}))"
+        number = Pattern.compile("(?<whole>[-−]?(?:0|[1-9]\\d*|[1-9]\\d{0,2}(?:[%s\\h'’]\\d{2,3}){0,6}[%s\\h'’]\\d{3}))"
                         .formatted(group, group)
                 + "(?:%s(?<fraction>\\d+(?:[eE][+-]?\\d{1,3})?)|(?<exponent>[eE][+-]\\d{1,3}))?".formatted(mark));
     }
@@ -28,7 +28,9 @@ public enum DecimalMark {
         }
         var json = new StringBuilder(text.length());
         for (int i = 0; i < parts.end("whole"); i++) {
-            if (text.charAt(i) == '-' || Character.isDigit(text.charAt(i))) {
+            if (text.charAt(i) == '-' || text.charAt(i) == '−') {
+                json.append('-');
+            } else if (Character.isDigit(text.charAt(i))) {
                 json.append(text.charAt(i));
             }
         }
