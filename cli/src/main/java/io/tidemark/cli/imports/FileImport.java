@@ -52,11 +52,12 @@ public final class FileImport {
         Syntax syntax = format == null ? Syntax.of(lines) : format.syntax();
         RowReader reader = syntax.reader(lines, hints.timeColumn(), encodingIsKnown);
         var sample = new Sample(reader, tally::unreadable);
-        if (sample.rows().isEmpty()) {
+        if (sample.rows().isEmpty() && reader.columns().isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(
-                new FileImport(reader, sample, format == null ? Format.of(syntax, sample) : format, hints, tally));
+        // A header without rows is checked too: text in an unknown format can pass for one.
+        var file = new FileImport(reader, sample, format == null ? Format.of(syntax, sample) : format, hints, tally);
+        return sample.rows().isEmpty() ? Optional.empty() : Optional.of(file);
     }
 
     /** The fingerprints of the first readable rows, by which the server knows the file. */

@@ -49,6 +49,24 @@ class ColumnsTest {
     }
 
     @Test
+    void tableWithoutAHeaderIsNotToldToUseItsFirstRowAsOne() {
+        Run run = importing("2025-03-01,signup,5\n2025-03-02,purchase,6\n");
+
+        assertThat(run.err()).contains("it has no header").doesNotContain("--map");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    @Test
+    void unknownTextDoesNotPassForAnEmptyTable() {
+        Run run = importing("2025/03/01 10:00:00 [error] 1#1: open() failed, server: example.com\n");
+
+        assertThat(run.err()).contains("reads as a table with no time column");
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(importing("time,name\n").status()).isZero();
+        assertThat(importing("Date,name\n", "--map", "time=Date").status()).isZero();
+    }
+
+    @Test
     void fileWithoutTimeIsRefusedWithTheMapToAdd() {
         Run run = importing("Customer,Order Date\n45000,2025-03-01\n");
 

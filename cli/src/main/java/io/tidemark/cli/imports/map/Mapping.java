@@ -219,13 +219,17 @@ public final class Mapping {
                 .flatMap(name -> sample.valuesOf(name).stream())
                 .toList();
         if (fillers(Target.TIME).isEmpty()) {
+            if (sample.columns().stream().anyMatch(name -> holdsTimes(name) && times.recognises(name, name))) {
+                throw new Failure("it has no header. Add a first line that names the columns, like time,name,user.");
+            }
             List<String> options = sample.columns().stream()
                     .filter(this::holdsTimes)
                     .limit(3)
                     .map(name -> "--map " + Words.argument("time=" + name))
                     .toList();
-            throw new Failure("it has no time column. Add %s. Its columns are %s."
+            throw new Failure("it reads as %s with no time column. Add %s. Its columns are %s."
                     .formatted(
+                            format.description(),
                             options.isEmpty() ? "--map time=COLUMN" : String.join(", or ", options),
                             Words.some(sample.columns())));
         }
