@@ -81,7 +81,10 @@ public final class MomentSums extends Accumulator {
         for (int i = 0, size = units.size(); values != null && i < size; i++) {
             double value = values[i];
             if (!Double.isNaN(value)) {
-                include(cells[i] * width, 1, value, value, value, value, 0, 0);
+                if (withSpread) {
+                    includeSpread(cells[i] * width, 1, value, value, value, 0, 0);
+                }
+                includeSum(cells[i] * width, 1, value);
             }
         }
     }
@@ -93,28 +96,19 @@ public final class MomentSums extends Accumulator {
             if (targets[i] == SKIP || from[at + COUNT] == 0) {
                 continue;
             }
-            if (!withSpread) {
-                includeSum(targets[i] * width, from[at + COUNT], from[at + SUM]);
-            } else {
-                include(
-                        targets[i] * width,
+            int to = targets[i] * width;
+            if (withSpread) {
+                includeSpread(
+                        to,
                         from[at + COUNT],
-                        from[at + SUM],
                         from[at + MIN],
                         from[at + MAX],
                         from[at + PIVOT],
                         from[at + DISTANCES],
                         from[at + SQUARES]);
             }
+            includeSum(to, from[at + COUNT], from[at + SUM]);
         }
-    }
-
-    private void include(
-            int at, double count, double sum, double min, double max, double pivot, double distances, double squares) {
-        if (withSpread) {
-            includeSpread(at, count, min, max, pivot, distances, squares);
-        }
-        includeSum(at, count, sum);
     }
 
     private void includeSum(int at, double count, double sum) {
@@ -167,7 +161,10 @@ public final class MomentSums extends Accumulator {
             double sum = longBitsToDouble(sums[i]);
             double min = longBitsToDouble(mins[i]);
             double max = longBitsToDouble(maxes[i]);
-            include(filled[i] * width, numbers, sum, min, max, sum / numbers, 0, longBitsToDouble(squares[i]));
+            if (withSpread) {
+                includeSpread(filled[i] * width, numbers, min, max, sum / numbers, 0, longBitsToDouble(squares[i]));
+            }
+            includeSum(filled[i] * width, numbers, sum);
         }
     }
 

@@ -34,6 +34,11 @@ public final class Allowance {
         return new Allowance(Duration.ofDays(1), new Pool(Long.MAX_VALUE));
     }
 
+    /** One with the same limits, and nothing used. */
+    Allowance another() {
+        return new Allowance(time, pool);
+    }
+
     /** Makes every further check throw. The first reason stands. */
     public synchronized void end(RuntimeException reason) {
         if (ending == null) {

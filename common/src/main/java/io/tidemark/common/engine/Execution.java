@@ -156,10 +156,7 @@ final class Execution {
             for (ScanJob.Stop stop : stops) {
                 ScanJob.Shift current = shiftFor(stop.job());
                 buffers.releaseAll();
-                if (reader.next(
-                        table -> current.scan(new Selections(table, stop.clip(), filters, buffers), stop.clip()))) {
-                    reading.chargeVocabulary();
-                }
+                reader.next(table -> current.scan(new Selections(table, stop.clip(), filters, buffers), stop.clip()));
             }
         }
 

@@ -1,5 +1,6 @@
 package io.tidemark.common.engine;
 
+import java.util.TreeSet;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -217,6 +218,7 @@ final class Planner {
     private boolean answers(Rollup rollup, Grain grain) {
         return dimension != null
                 && rollup.grains().contains(grain)
+ && !rollup.leftOut().contains(dimension)
                 && grainsByLayout
                         .computeIfAbsent(rollup.layout(), this::grainsThatHold)
                         .contains(grain);
@@ -251,10 +253,13 @@ final class Planner {
     private static Problem expired(Day day) {
         Set<Grain> grains = day.rollup().grains();
         String finest = grains.contains(Grain.MINUTE) ? "minutes" : grains.contains(Grain.HOUR) ? "hours" : "days";
+        Set<String> leftOut = new TreeSet<>(day.rollup().leftOut());
         return new Problem(
                 Problem.Code.DATA_EXPIRED,
                 "The raw events of " + day.date() + " have expired, and this query needs them. Its rollups still answer"
-                        + " queries that group or filter by one built-in or declared field: for whole " + finest
+                        + " queries that group or filter by one built-in or declared field"
+                        + (leftOut.isEmpty() ? "" : " other than " + String.join(", ", leftOut) + ", which had too many values")
+                        + ": for whole " + finest
                         + ", and with visitors and visits for whole days. Simplify the query, or start it later.");
     }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.common.engine;
 
+import java.util.function.Function;
 import io.tidemark.common.catalog.Day;
 import io.tidemark.common.catalog.Manifest;
 import io.tidemark.common.input.Problem;
@@ -85,6 +86,17 @@ public final class Reading implements AutoCloseable {
         return totals;
     }
 
+    /** Works on this snapshot with an allowance and a vocabulary of its own, so that it can run out and be tried again. */
+    public <T> T apart(Function<Reading, T> work) {
+        engine.memory.forgetSite(site.id());
+        Reading own = new Reading(engine, site, snapshot, manifest, allowance.another());
+        try {
+            return work.apply(own);
+        } finally {
+            own.releaseMemory();
+        }
+    }
+
     /** The stored rows of a day's events that a range and a filter choose, by segment id. */
     public Map<Long, BitSet> locate(Day day, TimeRange range, Filter filter) {
         List<TableSpec> tables = TableSpec.wholeVisitors(day);
@@ -133,6 +145,10 @@ public final class Reading implements AutoCloseable {
     @Override
     public void close() {
         snapshot.close();
+        releaseMemory();
+    }
+
+    private void releaseMemory() {
         allowance.releaseAll();
         engine.memory.release(site.id(), vocabulary);
     }

@@ -32,6 +32,8 @@ public final class EventTopic implements AutoCloseable {
     public static final int LARGEST_RECORD = 8 << 20;
 
     private static final int TIMEOUT_SECONDS = 10;
+    /** Retention deletes whole segments, which a broker would otherwise keep open for a week. */
+    private static final int SEGMENTS_KEPT = 12;
 
     private final CommonConfig.Topic config;
     private final Admin admin;
@@ -107,6 +109,8 @@ public final class EventTopic implements AutoCloseable {
                         TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(LARGEST_RECORD),
                         TopicConfig.RETENTION_MS_CONFIG,
                                 String.valueOf(config.retention().toMillis()),
+                        TopicConfig.SEGMENT_MS_CONFIG,
+                                String.valueOf(config.retention().toMillis() / SEGMENTS_KEPT),
                         TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
         try {
             String id =

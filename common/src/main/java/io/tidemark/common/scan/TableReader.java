@@ -58,11 +58,9 @@ public final class TableReader {
         this.reserve = reserve;
     }
 
-    /** Returns whether anything had to be decoded. */
-    public boolean next(Consumer<Table> scan) {
+    public void next(Consumer<Table> scan) {
         try {
             scan.accept(open(itinerary.get(position)));
-            return open.values().stream().anyMatch(Opened::hasGrown);
         } finally {
             open.forEach((spec, opened) -> {
                 if (opened.hasGrown()) {

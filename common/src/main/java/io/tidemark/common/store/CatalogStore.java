@@ -32,7 +32,7 @@ import java.util.concurrent.CompletableFuture;
 /** The tables that say what is stored for a site: {@code days}, {@code months} and {@code segments}. */
 public final class CatalogStore {
     private static final String DAY_COLUMNS = "day, revision, hour_versions, events, fresh_events, stale_since, stamp,"
-            + " grains, dimensions, measures, sealed";
+            + " grains, dimensions, measures, sealed, left_out";
 
     private final Transaction transaction;
     private final Site site;
@@ -71,7 +71,7 @@ public final class CatalogStore {
                 base.revision());
         Map<LocalDate, Rollup> months = new HashMap<>();
         transaction
-                .read("SELECT month, stamp, dimensions, measures FROM months" + changed, site.id(), base.revision())
+                .read("SELECT month, stamp, dimensions, measures, left_out FROM months" + changed, site.id(), base.revision())
                 .forEach(row -> months.put(row.getLocalDate("month"), rollup(row, Set.of(Grain.MONTH))));
         Map<LocalDate, List<Segment>> byDay = await(segments).stream().collect(groupingBy(Segment::day));
         return base.updated(
@@ -102,22 +102,22 @@ public final class CatalogStore {
     void saveDays(Collection<Day> days, long revision) {
         transaction.writeEach(
                 "INSERT INTO days (site_id, " + DAY_COLUMNS + """
-                ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+                ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
                 ON CONFLICT (site_id, day) DO UPDATE SET
                     revision = $3, hour_versions = $4, events = $5, fresh_events = $6, stale_since = $7, stamp = $8,
-                    grains = $9, dimensions = $10, measures = $11, sealed = $12""",
+                    grains = $9, dimensions = $10, measures = $11, sealed = $12, left_out = $13""",
                 days.stream().map(day -> row(day, revision)).toList());
     }
 
     /** Whether it was saved: a rollup never replaces one that was built from a later revision. */
     boolean saveMonth(LocalDate month, Rollup rollup, long revision) {
         String sql = """
-                INSERT INTO months VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (site_id, month) DO UPDATE
-                SET revision = $3, stamp = $4, dimensions = $5, measures = $6 WHERE months.stamp < $4""";
-        Layout layout = rollup.layout();
-        String[] dimensions = texts(layout.dimensions());
+                INSERT INTO months VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (site_id, month) DO UPDATE
+                SET revision = $3, stamp = $4, dimensions = $5, measures = $6, left_out = $7 WHERE months.stamp < $4""";
+        String[] dimensions = texts(rollup.layout().dimensions());
+        String[] measures = texts(rollup.layout().measures());
         return transaction
-                        .run(sql, site.id(), month, revision, rollup.stamp(), dimensions, texts(layout.measures()))
+                        .run(sql, site.id(), month, revision, rollup.stamp(), dimensions, measures, texts(rollup.leftOut()))
                         .rowCount()
                 > 0;
     }
@@ -136,7 +136,8 @@ public final class CatalogStore {
                 texts(rollup.grains().stream().map(Grain::label).toList()),
                 texts(rollup.layout().dimensions()),
                 texts(rollup.layout().measures()),
-                day.sealed());
+                day.sealed(),
+ texts(rollup.leftOut()));
     }
 
     private static Day day(Row row, SiteCalendar calendar) {
@@ -160,7 +161,7 @@ public final class CatalogStore {
     private static Rollup rollup(Row row, Set<Grain> grains) {
         Layout layout =
                 new Layout(Set.of(row.getArrayOfStrings("dimensions")), Set.of(row.getArrayOfStrings("measures")));
-        return new Rollup(row.getLong("stamp"), grains, layout);
+        return new Rollup(row.getLong("stamp"), grains, layout, Set.of(row.getArrayOfStrings("left_out")));
     }
 
     private static Segment segment(Row row) {

@@ -14,6 +14,11 @@ import io.tidemark.faults.load.Api;
 import io.tidemark.faults.load.Api.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.net.URI;
+import java.util.ArrayList;
+import io.tidemark.faults.cluster.Deployment;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -199,6 +204,7 @@ class LimitsTest {
     @Test
     void aMillionDistinctPagesAreCounted() {
         String site = millionPages();
+        assertThat(total(site, "visitors")).isEqualTo(PAGES / 4);
         JsonNode top = ask(site, "[\"events\"], \"group_by\": [\"page\"], \"limit\": 3")
                 .require();
         assertThat(top.path("total_groups").asInt()).isEqualTo(PAGES);
@@ -227,14 +233,41 @@ class LimitsTest {
     }
 
     @Test
-    void pagesTooLargeToRollUpFailTheirSitesChoreAndNothingElse() {
+    void pagesTooLargeToRollUpKeepNothingElseFromSettling() {
         String site = newSite("large-pages");
         flood(site, 25, 10, n -> "{%s, \"page\": \"/%s\"}".formatted(TIME, noise(n)));
+        assertThat(total(site, "pageviews")).isEqualTo(250);
+    }
 
-        Api worker = new Api(cluster.replicas(Service.ROLLUP).get(0).url());
-        Wait.until("the chore fails", () -> worker.metric("tidemark_chores_failed_total") > 0);
-        assertThat(count(site, "pageviews")).isEqualTo(250);
-        assertThat(query.send(query.request(site, "").DELETE()).isOk()).isTrue();
+    @Test
+    void exportsThatNobodyReadsHoldUpNoQuery() throws IOException {
+        String site = millionPages();
+        List<Socket> idle = new ArrayList<>();
+        try {
+            URI url = query.request(site, "export").build().uri();
+            while (idle.size() < 12) {
+                var socket = new Socket(url.getHost(), url.getPort());
+                idle.add(socket);
+                socket.getOutputStream()
+                        .write("GET %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n"
+                                .formatted(url.getPath(), Deployment.ADMIN_TOKEN)
+                                .getBytes(UTF_8));
+            }
+            Wait.until("an export has begun", () -> idle.stream().anyMatch(LimitsTest::hasBytes));
+            assertThat(count(site, "events")).isEqualTo(PAGES);
+        } finally {
+            for (Socket socket : idle) {
+                socket.close();
+            }
+        }
+    }
+
+    private static boolean hasBytes(Socket socket) {
+        try {
+            return socket.getInputStream().available() > 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Nearly 1 MiB that does not compress. */

@@ -28,12 +28,16 @@ import java.util.function.Function;
 public class Readings {
     private static final int ATTEMPTS = 3;
     private static final Duration LONG_JOB = Duration.ofHours(12);
+    private static final int LONG_JOBS_AT_ONCE = 6;
 
     private final Engine engine;
     private final Clock clock;
     private final Duration timeout;
     private final Allowance.Pool memory;
-    private final Turnstile turnstile;
+    private final Turnstile queries;
+    /** Apart from queries, since a slow reader keeps its place for as long as it likes. */
+    private final Turnstile longJobs = new Turnstile(LONG_JOBS_AT_ONCE);
+
     private final Timer time;
     private final Counter cacheHits;
     private final Counter eventsScanned;
@@ -44,7 +48,7 @@ public class Readings {
         this.clock = clock;
         this.timeout = config.timeout();
         this.memory = new Allowance.Pool((long) (Runtime.getRuntime().maxMemory() * config.workMemory()));
-        this.turnstile = new Turnstile(config.concurrency());
+        this.queries = new Turnstile(config.concurrency());
         this.time = Timer.builder("tidemark.query").publishPercentileHistogram().register(metrics);
         this.cacheHits = metrics.counter("tidemark.query.cache.hits");
         this.eventsScanned = metrics.counter("tidemark.query.events.scanned");
@@ -84,7 +88,7 @@ public class Readings {
             request.addEndHandler(
                     ended -> allowance.end(new Problem(Problem.Code.UNAVAILABLE, "The client has left.")));
             try {
-                return read(site, allowance, work);
+                return read(site, queries, allowance, work);
             } catch (Superseded moved) {
                 if (attempt == ATTEMPTS) {
                     throw new Problem(Problem.Code.UNAVAILABLE, "The site's data is being moved. Try again.");
@@ -95,10 +99,10 @@ public class Readings {
 
     /** For an export or an erasure, which takes as long as its data does. */
     public <T> T readAtLength(Site site, Function<Reading, T> work) {
-        return read(site, new Allowance(LONG_JOB, memory), work);
+        return read(site, longJobs, new Allowance(LONG_JOB, memory), work);
     }
 
-    private <T> T read(Site site, Allowance allowance, Function<Reading, T> work) {
+    private <T> T read(Site site, Turnstile turnstile, Allowance allowance, Function<Reading, T> work) {
         return turnstile.pass(site.id(), allowance, () -> {
             try (Reading reading = engine.open(site, allowance)) {
                 return work.apply(reading);

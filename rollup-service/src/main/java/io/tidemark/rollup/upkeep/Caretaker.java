@@ -43,11 +43,14 @@ public final class Caretaker {
     /** One thread: chores must leave the processors to ingest and queries. */
     private final Workers workers = new Workers(1);
 
+    private final Allowance.Pool workMemory;
     private final Packer packer;
     private final Roller roller;
     private final Expirer expirer;
 
-    public Caretaker(Database database, SiteDirectory sites, Clock clock) {
+    /** {@code workBytes} is the memory in which a rollup must be built. */
+    public Caretaker(Database database, SiteDirectory sites, Clock clock, long workBytes) {
+        this.workMemory = new Allowance.Pool(workBytes);
         this.database = database;
         this.sites = sites;
         this.clock = clock;
@@ -127,9 +130,7 @@ public final class Caretaker {
 
     /** A chore reads its data once, so what it decodes goes with it. */
     private Reading open(Site site) {
-        // Past this the chore fails, and the site is answered from raw events. The process, which serves all, lives.
-        var allowance = new Allowance(
-                Duration.ofDays(1), new Allowance.Pool(Runtime.getRuntime().maxMemory() / 4));
+        var allowance = new Allowance(Duration.ofDays(1), workMemory);
         return new Engine(database, manifests, new Memory(CHORE_BYTES), workers).open(site, allowance);
     }
 }

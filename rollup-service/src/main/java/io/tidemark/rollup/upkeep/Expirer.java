@@ -36,7 +36,7 @@ final class Expirer {
             Rollup rollup = current.rollup();
             lock.rollups().delete(grain, day.span());
             var others = rollup.grains().stream().filter(each -> each != grain).collect(toUnmodifiableSet());
-            return current.withRollup(new Rollup(rollup.stamp(), others, rollup.layout()));
+            return current.withRollup(new Rollup(rollup.stamp(), others, rollup.layout(), rollup.leftOut()));
         });
     }
 

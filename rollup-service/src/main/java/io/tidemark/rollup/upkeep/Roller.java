@@ -1,5 +1,8 @@
 package io.tidemark.rollup.upkeep;
 
+import io.tidemark.rollup.upkeep.RollupBuilder.Built;
+import io.tidemark.rollup.upkeep.RollupBuilder.Span;
+import static java.util.stream.Collectors.toSet;
 import io.tidemark.common.catalog.Day;
 import io.tidemark.common.catalog.Grain;
 import io.tidemark.common.catalog.Layout;
@@ -35,16 +38,20 @@ public final class Roller {
 
     /** Throws {@link Superseded} if the day's rollups have changed since the reading. */
     public void rollUp(Reading reading, Day day, Set<Grain> grains, Layout layout) {
-        List<Entry> entries = new ArrayList<>();
         boolean keepsMinutes = grains.contains(Grain.MINUTE)
                 && day.rollup().grains().contains(Grain.MINUTE)
                 && day.rollup().layout().equals(layout);
         List<TimeRange> minutes = changedHours(day, keepsMinutes ? day.rollup().stamp() : 0);
+        List<Span> spans = new ArrayList<>();
         for (Grain grain : grains) {
-            for (TimeRange range : grain == Grain.MINUTE ? minutes : List.of(day.span())) {
-                entries.addAll(RollupBuilder.build(reading, layout, grain, range));
-            }
+            (grain == Grain.MINUTE ? minutes : List.of(day.span())).forEach(range -> spans.add(new Span(grain, range)));
         }
+        Built built = new RollupBuilder(reading, layout, spans).build(day.rollup().leftOut());
+        if (day.sealed() && !built.leftOut().equals(day.rollup().leftOut())) {
+            throw new IllegalStateException("The rollups of " + day.date() + " are all that is left of it, and cannot"
+                    + " take in its late events in this heap.");
+        }
+        Rollup rollup = new Rollup(reading.manifest().revision(), grains, layout, built.leftOut());
         database.inTransaction(transaction -> {
             SiteLock lock = Superseded.lock(transaction, reading.site(), clock);
             Day current = lock.day(day.date());
@@ -54,23 +61,27 @@ public final class Roller {
                 lock.rollups().delete(Grain.HOUR, day.span());
                 lock.rollups().delete(Grain.DAY, day.span());
             }
-            lock.rollups().write(entries);
+            lock.rollups().write(built.entries());
             // A sealed day's late events are in its rollups now, and would count twice if they stayed.
             Day folded = day.sealed() ? Superseded.delete(lock, current, day.segments()) : current;
-            lock.save(List.of(folded.withRollup(new Rollup(reading.manifest().revision(), grains, layout))));
+            lock.save(List.of(folded.withRollup(rollup)));
             return lock;
         });
     }
 
     /** Throws {@link Superseded} if the month has been rolled up since the reading. */
     public void rollUp(Reading reading, Month month, Layout layout) {
-        List<Entry> entries = RollupBuilder.build(reading, layout, Grain.MONTH, month.span());
-        Rollup rollup = new Rollup(reading.manifest().revision(), Set.of(Grain.MONTH), layout);
+        Set<String> leftOutOfDays = month.days().stream()
+                .flatMap(day -> day.rollup().leftOut().stream())
+                .collect(toSet());
+        Built built =
+                new RollupBuilder(reading, layout, List.of(new Span(Grain.MONTH, month.span()))).build(leftOutOfDays);
+        Rollup rollup = new Rollup(reading.manifest().revision(), Set.of(Grain.MONTH), layout, built.leftOut());
         database.inTransaction(transaction -> {
             SiteLock lock = Superseded.lock(transaction, reading.site(), clock);
             Superseded.unless(lock.saveMonth(month.firstDay(), rollup));
             lock.rollups().delete(Grain.MONTH, month.span());
-            lock.rollups().write(entries);
+            lock.rollups().write(built.entries());
             lock.save(List.of());
             return lock;
         });

@@ -40,7 +40,7 @@ class Rounds {
     Rounds(Database database, SiteDirectory sites, Clock clock, MeterRegistry metrics) {
         this.schedule = new ScheduleStore(database);
         this.sites = sites;
-        this.caretaker = new Caretaker(database, sites, clock);
+        this.caretaker = new Caretaker(database, sites, clock, Runtime.getRuntime().maxMemory() / 4);
         this.clock = clock;
         this.metrics = metrics;
         this.failures = metrics.counter("tidemark.chores.failed");

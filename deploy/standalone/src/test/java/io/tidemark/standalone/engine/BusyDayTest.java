@@ -1,5 +1,7 @@
 package io.tidemark.standalone.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -84,6 +86,29 @@ class BusyDayTest {
             assertThat(theDay(site).segments()).hasSizeGreaterThan(2);
             examiner.check(queries, expected);
         }
+    }
+
+    @Test
+    void refreshScansOnlyTheVisitorsThatNewEventsTouch() {
+        RIG.setTime(MIDNIGHT.plus(Duration.ofHours(20)));
+        DrivenSite site = DrivenSite.create(RIG, "{}");
+        for (String time : List.of("08:00", "08:10", "08:20")) {
+            site.send(visitors(20_000, time));
+        }
+        String visits = "{" + THE_DAY + "\"metrics\": [\"visits\", \"events\"], \"group_by\": [\"entry_page\"]}";
+        site.ask(visits);
+
+        site.send(visitors(500, "10:00"));
+        JsonNode refreshed = site.ask(visits);
+        assertThat(refreshed.findValuesAsText("visits")).containsExactly("20000", "500");
+        // Each of them as it was, with three events, and as it is.
+        assertThat(refreshed.at("/plan/events_scanned").asInt()).isEqualTo(500 * (3 + 4));
+    }
+
+    private static List<Fact> visitors(int count, String time) {
+        return LongStream.rangeClosed(1, count)
+                .mapToObj(visitor -> Fact.pageview("2026-03-10T" + time + ":00Z", visitor, "/" + time))
+                .toList();
     }
 
     private static Day theDay(DrivenSite site) {

@@ -33,6 +33,7 @@ final class Rig implements AutoCloseable {
     private final Workers workers = new Workers(3);
     private volatile Instant now = Instant.EPOCH;
 
+    long workerMemory = AMPLE_MEMORY;
     final Database database = new Database(vertx, address, 16);
     final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
 
@@ -67,7 +68,7 @@ final class Rig implements AutoCloseable {
     }
 
     Caretaker newCaretaker() {
-        return new Caretaker(database, new SiteDirectory(new SiteStore(database)), clock);
+        return new Caretaker(database, new SiteDirectory(new SiteStore(database)), clock, workerMemory);
     }
 
     Connection connect() throws SQLException {
