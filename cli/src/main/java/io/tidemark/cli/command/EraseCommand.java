@@ -28,7 +28,7 @@ final class EraseCommand implements Runnable {
     @Mixin
     Selection selection = new Selection();
 
-    @Option(names = "--everything", description = "Erase all of the range's events. Needed when there is no filter.")
+    @Option(names = "--everything", description = "Needed when there is no filter, or one has no value.")
     boolean everything;
 
     @Option(names = "--dry-run", description = "Count the events, and erase nothing.")
@@ -53,6 +53,10 @@ final class EraseCommand implements Runnable {
         }
         if (selection.filters.isEmpty() && !everything && !dryRun) {
             throw new Failure("Say which events: pass --filter, or --everything to erase the whole range.");
+        }
+        if (selection.hasEmptyValue() && !everything && !dryRun) {
+            throw new Failure(
+                    "A filter has no value, and so may choose most events. If that is meant, add --everything.");
         }
         JsonNode answer = server.connect(terminal).post(Api.sitePath(site) + "/erase", request);
         terminal.print((dryRun ? "Would erase " : "Erased ")

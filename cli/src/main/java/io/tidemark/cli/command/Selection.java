@@ -99,6 +99,13 @@ final class Selection {
         }
     }
 
+    /** As happens when a shell variable is not set. */
+    boolean hasEmptyValue() {
+        return filters.stream()
+                .map(FILTER::matcher)
+                .anyMatch(parts -> parts.matches() && parts.group("value").isBlank());
+    }
+
     static boolean hasRange(ObjectNode request) {
         return request.has("period") || request.has("from") || request.has("to");
     }

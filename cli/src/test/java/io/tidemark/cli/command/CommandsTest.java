@@ -147,6 +147,7 @@ class CommandsTest {
     void nothingIsDestroyedByAHalfTypedCommand() {
         assertThat(run("site delete a").err()).contains("--yes");
         assertThat(run("erase -s a -p all").err()).contains("--everything");
+        assertThat(run("erase -s a -p all -f user=").err()).contains("no value");
         assertThat(run("erase -s a -f user=7").err()).contains("--period");
         assertThat(bodies).isEmpty();
     }
