@@ -41,3 +41,17 @@ spec:
             matchLabels: {tidemark.io/monitoring: "true"}
       ports:
         - port: http
+---
+# cert-manager starts a pod here to prove that the host is yours.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: to-certificate-solver
+spec:
+  podSelector:
+    matchLabels: {acme.cert-manager.io/http01-solver: "true"}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - namespaceSelector:
+            matchLabels: {tidemark.io/ingress: "true"}
