@@ -11,10 +11,6 @@ import java.util.Map;
  * @param groups for each group field, the vocabulary's id of each cell's value
  */
 public record Cells(int count, Codes slots, List<Codes> groups, Map<Measure, Accumulator> measures) {
-    public Cells withGroups(List<Codes> others) {
-        return new Cells(count, slots, others, measures);
-    }
-
     public long memory() {
         long bytes = 200 + slots.memory();
         for (Codes group : groups) {

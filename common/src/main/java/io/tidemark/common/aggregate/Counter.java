@@ -4,7 +4,6 @@ import io.tidemark.common.column.FormatException;
 import io.tidemark.common.column.Packed;
 import io.tidemark.common.scan.Buffers;
 import io.tidemark.common.scan.Selection;
-import io.tidemark.common.scan.Table;
 import io.tidemark.common.scan.Units;
 import java.util.Arrays;
 import java.util.Map;
@@ -40,10 +39,10 @@ public final class Counter extends Accumulator {
         switch (count) {
             case EVENTS -> addEach(cells, units.events(), units.size());
             case PAGEVIEWS -> addEach(cells, units.pageviews(), units.size());
-            case REQUESTS -> addStatusesFrom(Integer.MIN_VALUE, (Selection) units, cells);
-            case STATUS_FROM_300 -> addStatusesFrom(300, (Selection) units, cells);
-            case STATUS_FROM_400 -> addStatusesFrom(400, (Selection) units, cells);
-            case STATUS_FROM_500 -> addStatusesFrom(500, (Selection) units, cells);
+            case REQUESTS -> addStatusesFrom(1, (Selection) units, cells);
+            case STATUS_FROM_300 -> addStatusesFrom(3, (Selection) units, cells);
+            case STATUS_FROM_400 -> addStatusesFrom(4, (Selection) units, cells);
+            case STATUS_FROM_500 -> addStatusesFrom(5, (Selection) units, cells);
             case VISITORS -> addOnce(units, cells, units.visitors(), units.ones());
             case VISITS -> addOnce(units, cells, units.visits(), units.ones());
             case BOUNCES -> addOnce(units, cells, units.visits(), units.bounces());
@@ -80,15 +79,11 @@ public final class Counter extends Accumulator {
         stampBase += units.highestStamp();
     }
 
-    private void addStatusesFrom(double least, Selection events, int[] cells) {
-        long[] statuses = events.statuses();
-        if (statuses == Table.NO_VALUES) {
-            return;
-        }
-        int[] rows = events.positions();
+    private void addStatusesFrom(int hundreds, Selection events, int[] cells) {
+        int[] ranks = events.statusRanks();
         long[] sums = totals;
         for (int i = 0, size = events.size(); i < size; i++) {
-            sums[cells[i]] += Double.longBitsToDouble(statuses[rows[i]]) >= least ? 1 : 0;
+            sums[cells[i]] += (hundreds - 1 - ranks[i]) >>> 31;
         }
     }
 

@@ -6,6 +6,7 @@ import io.tidemark.common.column.FormatException;
 import io.tidemark.common.column.Packed;
 import io.tidemark.common.scan.Buffers;
 import io.tidemark.common.scan.Selection;
+import io.tidemark.common.scan.Table;
 import io.tidemark.common.scan.Units;
 import java.util.Arrays;
 import java.util.List;
@@ -77,9 +78,13 @@ public final class MomentSums extends Accumulator {
 
     @Override
     void add(Units units, int[] cells, Buffers scratch) {
-        double[] values = ((Selection) units).product(factors);
-        for (int i = 0, size = units.size(); values != null && i < size; i++) {
-            double value = values[i];
+        long[] values = ((Selection) units).product(factors);
+        if (values == Table.NO_VALUES) {
+            return;
+        }
+        int[] rows = units.positions();
+        for (int i = 0, size = units.size(); i < size; i++) {
+            double value = longBitsToDouble(values[rows[i]]);
             if (!Double.isNaN(value)) {
                 if (withSpread) {
                     includeSpread(cells[i] * width, 1, value, value, value, 0, 0);

@@ -49,6 +49,17 @@ final class PairIndex {
             return;
         }
         int[] grid = places;
+        if (parentLimit == 1) {
+            // The usual case of one bucket and one field, which needs no multiplying.
+            for (int i = 0; i < count; i++) {
+                int number = grid[pairIds[i]];
+                if (number == 0) {
+                    number = grid[pairIds[i]] = append(0, pairIds[i]);
+                }
+                pairIds[i] = number - 1;
+            }
+            return;
+        }
         for (int i = 0, row = width; i < count; i++) {
             int place = pairParents[i] * row + pairIds[i];
             int number = grid[place];

@@ -30,8 +30,8 @@ public final class Allowance {
         this.pool = pool;
     }
 
-    public static Allowance unlimited() {
-        return new Allowance(Duration.ofDays(1), new Pool(Long.MAX_VALUE));
+    Duration remaining() {
+        return Duration.ofNanos(deadline - System.nanoTime());
     }
 
     /** One with the same limits, and nothing used. */

@@ -27,7 +27,7 @@ public final class Engine {
     public Reading open(Site site, Allowance allowance) {
         // Taken before the snapshot begins, so that it cannot be ahead of it.
         Manifest known = manifests.lastKnown(site);
-        Transaction snapshot = database.snapshot();
+        Transaction snapshot = database.snapshot(allowance.remaining());
         try {
             return new Reading(this, site, snapshot, manifests.refresh(site, known, snapshot), allowance);
         } catch (RuntimeException e) {

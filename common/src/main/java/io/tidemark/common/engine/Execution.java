@@ -32,7 +32,7 @@ final class Execution {
         this.reading = reading;
         this.engine = engine;
         this.allowance = allowance;
-        this.filters = new Filters(reading.vocabulary(), allowance::check);
+        this.filters = new Filters(reading.vocabulary(), allowance::check, allowance::reserve);
     }
 
     void include(Planner.Plan plan, Total total) {
@@ -140,13 +140,14 @@ final class Execution {
                 tasks.get(task).accept(worker);
             }
             worker.endShift();
+            worker.buffers.discard();
         });
         tasks.clear();
     }
 
     /** One thread. It keeps its aggregates for as long as its tasks are of one job. */
     private final class Worker {
-        private final Buffers buffers = new Buffers();
+        private final Buffers buffers = new Buffers(allowance::reserve);
         private final Buffers scratch = new Buffers();
         private ScanJob.@Nullable Shift shift;
 

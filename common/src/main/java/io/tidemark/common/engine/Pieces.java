@@ -5,6 +5,7 @@ import io.tidemark.common.catalog.Month;
 import io.tidemark.common.engine.Piece.Kind;
 import io.tidemark.common.scan.TableSpec;
 import io.tidemark.common.segment.Segment;
+import io.tidemark.common.segment.Slice;
 import io.tidemark.common.time.TimeRange;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
@@ -71,15 +72,14 @@ final class Pieces {
     private static List<TableSpec> touched(Day day, List<Segment> earlier, List<Segment> run, boolean withRun) {
         List<TableSpec> tables = new ArrayList<>();
         for (Segment newer : run) {
-            List<Segment> sources = new ArrayList<>(earlier);
-            sources.removeIf(older -> !older.mayHaveVisitorIn(newer.firstVisitor(), newer.lastVisitor()));
-            if (!sources.isEmpty()) {
-                if (withRun) {
-                    sources.add(newer);
-                }
-                tables.add(new TableSpec.Touched(day.span(), sources, newer));
-            } else if (withRun) {
+            List<Slice> slices = Slice.around(newer, earlier);
+            if (slices.isEmpty() && withRun) {
                 tables.add(new TableSpec.Whole(day.span(), newer));
+            }
+            for (Slice slice : slices) {
+                if (withRun || !slice.segments().isEmpty()) {
+                    tables.add(new TableSpec.Touched(day.span(), withRun ? slice.with(newer) : slice, newer));
+                }
             }
         }
         return tables;

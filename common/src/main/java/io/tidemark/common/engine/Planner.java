@@ -1,6 +1,5 @@
 package io.tidemark.common.engine;
 
-import java.util.TreeSet;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -218,7 +218,7 @@ final class Planner {
     private boolean answers(Rollup rollup, Grain grain) {
         return dimension != null
                 && rollup.grains().contains(grain)
- && !rollup.leftOut().contains(dimension)
+                && !rollup.leftOut().contains(dimension)
                 && grainsByLayout
                         .computeIfAbsent(rollup.layout(), this::grainsThatHold)
                         .contains(grain);
@@ -258,7 +258,9 @@ final class Planner {
                 Problem.Code.DATA_EXPIRED,
                 "The raw events of " + day.date() + " have expired, and this query needs them. Its rollups still answer"
                         + " queries that group or filter by one built-in or declared field"
-                        + (leftOut.isEmpty() ? "" : " other than " + String.join(", ", leftOut) + ", which had too many values")
+                        + (leftOut.isEmpty()
+                                ? ""
+                                : " other than " + String.join(", ", leftOut) + ", which had too many values")
                         + ": for whole " + finest
                         + ", and with visitors and visits for whole days. Simplify the query, or start it later.");
     }

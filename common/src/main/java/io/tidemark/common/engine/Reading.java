@@ -1,6 +1,5 @@
 package io.tidemark.common.engine;
 
-import java.util.function.Function;
 import io.tidemark.common.catalog.Day;
 import io.tidemark.common.catalog.Manifest;
 import io.tidemark.common.input.Problem;
@@ -24,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** One site as it was at one moment. Whatever is asked of it agrees, however the site changes meanwhile. */
 public final class Reading implements AutoCloseable {
@@ -101,11 +101,13 @@ public final class Reading implements AutoCloseable {
     public Map<Long, BitSet> locate(Day day, TimeRange range, Filter filter) {
         List<TableSpec> tables = TableSpec.wholeVisitors(day);
         TableReader reader = tables(tables);
-        Filters filters = new Filters(vocabulary, allowance::check);
+        Filters filters = new Filters(vocabulary, allowance::check, allowance::reserve);
+        Buffers buffers = new Buffers(allowance::reserve);
         Map<Long, BitSet> origins = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {
             reader.next(table -> {
-                Rows rows = new Selections(table, range, filters, new Buffers())
+                buffers.releaseAll();
+                Rows rows = new Selections(table, range, filters, buffers)
                         .of(filter)
                         .rows();
                 table.trace(rows.numbers(), rows.count(), origins);

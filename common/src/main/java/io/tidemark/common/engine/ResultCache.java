@@ -10,8 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The results of scans, finished or under way, so that equal work is done once. */
 final class ResultCache {
-    private static final int BYTES_PER_FILTER_VALUE = 80;
-
     private final Memory memory;
     private final Map<Key, CompletableFuture<List<Partial>>> underWay = new ConcurrentHashMap<>();
 
@@ -41,15 +39,10 @@ final class ResultCache {
     }
 
     void fulfil(Vocabulary vocabulary, Scan scan, Claim claim, List<Partial> result) {
-        long values = scan.shape()
-                .filter
-                .matches()
-                .mapToLong(match -> match.values().size())
-                .sum();
         long bytes =
                 result.stream().mapToLong(partial -> partial.cells().memory()).sum();
         Memo memo = new Memo();
-        memo.put(Partial.class, result, bytes + values * BYTES_PER_FILTER_VALUE);
+        memo.put(Partial.class, result, bytes + scan.shape().memory);
         memory.results(vocabulary).put(scan.asKey(), memo);
         underWay.remove(new Key(vocabulary, scan), claim.result);
         claim.result.complete(result);

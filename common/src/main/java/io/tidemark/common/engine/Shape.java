@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** An aggregation apart from time. It is in the key of every piece's result, so it hashes only once. */
 final class Shape {
+    private static final int BYTES_PER_TEXT = 80;
+
     final Filter filter;
     final List<String> groups;
     final Set<Measure> measures;
@@ -21,6 +23,9 @@ final class Shape {
     final boolean choosesByVisit;
 
     final boolean needsVisits;
+    /** What its texts keep in memory, which a request can make as large as itself. */
+    final long memory;
+
     private final int hash;
 
     Shape(Filter filter, List<String> groups, Set<Measure> measures) {
@@ -29,6 +34,13 @@ final class Shape {
         this.measures = measures;
         this.choosesByVisit = filter instanceof Filter.After || fields().anyMatch(Field::belongsToVisit);
         this.needsVisits = choosesByVisit || measures.stream().anyMatch(Measure::needsVisits);
+        this.memory = Stream.of(
+                        fields(),
+                        measures.stream().flatMap(measure -> measure.fields().stream()),
+                        filter.matches().flatMap(match -> match.values().stream()))
+                .flatMap(texts -> texts)
+                .mapToLong(text -> BYTES_PER_TEXT + 2L * text.length())
+                .sum();
         this.hash = Objects.hash(filter, groups, measures);
     }
 

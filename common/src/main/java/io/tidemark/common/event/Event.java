@@ -32,11 +32,6 @@ public final class Event {
         return values[field.ordinal()];
     }
 
-    /** Sets {@code status} and the {@code status_class} that follows from it. */
-    public Event setStatus(int status) {
-        return set(Field.STATUS, Integer.toString(status)).set(Field.STATUS_CLASS, status / 100 + "xx");
-    }
-
     /** Sets a prop by its dotted path, without the {@code props.} prefix. The last value for a path stands. */
     public Event setProp(String path, @Nullable String value) {
         if (value == null || value.isEmpty()) {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
 
 /**
  * Events in the order they came, each a list of cells: a field's number and a value's id in that
@@ -42,14 +41,10 @@ public final class EventBatch {
         event.props().forEach((path, value) -> addText(fieldNumber(Field.PROPS + path), value));
     }
 
-    /** Appends the events of {@code other} that {@code keep} accepts, which is asked once for each, in order. */
-    public void addAll(EventBatch other, IntPredicate keep) {
+    public void addAll(EventBatch other) {
         int[] fields = new int[other.fieldCount()];
         int[][] values = new int[fields.length][];
         for (int event = 0; event < other.size(); event++) {
-            if (!keep.test(event)) {
-                continue;
-            }
             beginEvent(other.time(event), other.visitor(event), other.id(event));
             for (int cell = other.firstCell(event), end = other.endCell(event); cell < end; cell++) {
                 int field = other.cellField(cell);

@@ -4,16 +4,28 @@ import io.tidemark.common.segment.EventOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** One thread's working arrays. Reusing them from table to table keeps them in the processor's cache. */
 public final class Buffers {
     private final List<int[]> pool = new ArrayList<>();
+    private final LongConsumer reserve;
+    private long reserved;
     private int taken;
     private int[] identity = {};
     private int[] zeros = {};
     private int[] ones = {};
     private int[] spare = {};
-    private double[] doubles = {};
+    private long[] longs = {};
+
+    public Buffers() {
+        this(bytes -> {});
+    }
+
+    /** A request's filters decide how many arrays are taken, so {@code reserve} hears of each, and may refuse. */
+    public Buffers(LongConsumer reserve) {
+        this.reserve = reserve;
+    }
 
     /** An array of any content, the caller's until {@link #releaseAll}. */
     public int[] take(int size) {
@@ -21,13 +33,22 @@ public final class Buffers {
             pool.add(new int[0]);
         }
         if (pool.get(taken).length < size) {
-            pool.set(taken, new int[size + size / 8]);
+            int length = size + size / 8;
+            long more = (long) Integer.BYTES * (length - pool.get(taken).length);
+            reserved += more;
+            reserve.accept(more);
+            pool.set(taken, new int[length]);
         }
         return pool.get(taken++);
     }
 
     public void releaseAll() {
         taken = 0;
+    }
+
+    /** Gives back what it has reserved. */
+    public void discard() {
+        reserve.accept(-reserved);
     }
 
     /** 0, 1, 2 and so on. Read-only. */
@@ -63,11 +84,11 @@ public final class Buffers {
         return spare;
     }
 
-    /** The one array of doubles, the caller's until the next call. */
-    double[] doubles(int size) {
-        if (doubles.length < size) {
-            doubles = new double[size + size / 8];
+    /** The one array of longs, the caller's until the next call. */
+    long[] longs(int size) {
+        if (longs.length < size) {
+            longs = new long[size + size / 8];
         }
-        return doubles;
+        return longs;
     }
 }

@@ -6,16 +6,19 @@ import io.tidemark.common.query.ValueTest;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoublePredicate;
+import java.util.function.LongConsumer;
 
 /** Narrows rows by filters. One request's threads share it, and with it what is known of each value. */
 public final class Filters {
     private final Vocabulary vocabulary;
     private final Runnable checkDeadline;
+    private final LongConsumer reserve;
     private final Map<Filter.Match, Verdicts> verdicts = new ConcurrentHashMap<>();
 
-    public Filters(Vocabulary vocabulary, Runnable checkDeadline) {
+    public Filters(Vocabulary vocabulary, Runnable checkDeadline, LongConsumer reserve) {
         this.vocabulary = vocabulary;
         this.checkDeadline = checkDeadline;
+        this.reserve = reserve;
     }
 
     /** The cells that meet a filter on their one dimension, whose ids are given. */
@@ -62,7 +65,8 @@ public final class Filters {
         int[] kept = buffers.take(rows.count());
         int[] ids = buffers.spare(rows.count());
         column.gather(rows.numbers(), rows.count(), ids);
-        int count = verdicts.computeIfAbsent(match, it -> new Verdicts(it, vocabulary.of(it.field()), checkDeadline))
+        int count = verdicts.computeIfAbsent(
+                        match, it -> new Verdicts(it, vocabulary.of(it.field()), checkDeadline, reserve))
                 .select(rows.numbers(), ids, rows.count(), column.limit(), negated, kept);
         return new Rows(kept, count);
     }

@@ -10,12 +10,14 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** Some visitors' events, brought together from the segments that they are spread over. */
 final class MergedTable extends Table {
+    private static final long BYTES_TO_SORT_A_ROW = 80;
+
     private final Supplier<List<Table>> parents;
-    private final Choice choice;
     private final Order order;
 
     /** Picks visitors of one parent, by their numbers there, in rising order. */
@@ -34,14 +36,19 @@ final class MergedTable extends Table {
         }
     }
 
-    MergedTable(TimeRange day, Memo memo, Vocabulary vocabulary, Supplier<List<Table>> parents, Choice choice) {
+    MergedTable(
+            TimeRange day,
+            Memo memo,
+            Vocabulary vocabulary,
+            Supplier<List<Table>> parents,
+            Choice choice,
+            LongConsumer reserve) {
         super(day, memo, vocabulary);
         this.parents = parents;
-        this.choice = choice;
-        this.order = memo.keep(Order.class, this::merge, Order::memory);
+        this.order = memo.keep(Order.class, () -> merge(choice, reserve), Order::memory);
     }
 
-    private Order merge() {
+    private Order merge(Choice choice, LongConsumer reserve) {
         List<Table> sources = parents.get();
         int[] starts = new int[sources.size() + 1];
         IntArrayList rows = new IntArrayList();
@@ -63,6 +70,8 @@ final class MergedTable extends Table {
                 }
             }
             starts[parent + 1] = rows.size();
+            // One visitor's events cannot be sliced, however many they are.
+            reserve.accept(BYTES_TO_SORT_A_ROW * (rows.size() - starts[parent]));
         }
         int[] sorted = EventOrder.sort(hashes.toLongArray(), times.toLongArray(), (field, left, right) -> {
             int leftId = sources.get(owners.getInt(left)).ownIds(field).get(rows.getInt(left));
@@ -76,6 +85,7 @@ final class MergedTable extends Table {
             sortedTimes[place] = (int) times.getLong(sorted[place]);
         }
         Visitors visitors = Visitors.ofSorted(place -> hashes.getLong(sorted[place]), sorted.length);
+        reserve.accept(-BYTES_TO_SORT_A_ROW * rows.size());
         return new Order(starts, rows.toIntArray(), places, sortedTimes, visitors);
     }
 

@@ -1,7 +1,9 @@
 package io.tidemark.common.scan;
 
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
+
 import io.tidemark.common.column.Codes;
-import io.tidemark.common.event.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Selection extends Units {
     private final Rows rows;
     private int @Nullable [] pageviews;
+    private int @Nullable [] statusRanks;
     private int @Nullable [] visitNumbers;
     private @Nullable VisitUnits byVisit;
 
@@ -79,8 +82,12 @@ public final class Selection extends Units {
         return table.meanings(field, meaning);
     }
 
-    public long[] statuses() {
-        return meanings(Field.STATUS.label(), Meaning.NUMBER);
+    /** The hundreds of each event's status, or 0 if it has none. */
+    public int[] statusRanks() {
+        if (statusRanks == null) {
+            statusRanks = gather(table.statusRanks(), positions());
+        }
+        return statusRanks;
     }
 
     /** Sets {@code bins} to the histogram bin of each event's {@link #product}. */
@@ -89,25 +96,28 @@ public final class Selection extends Units {
             table.bins(factors.get(0)).gather(positions(), size(), bins);
             return;
         }
-        double[] product = product(factors);
+        long[] product = product(factors);
+        int[] chosen = positions();
         for (int i = 0; i < size(); i++) {
-            bins[i] = product == null ? Bins.NONE : Bins.of(product[i]);
+            bins[i] = product == Table.NO_VALUES ? Bins.NONE : Bins.of(longBitsToDouble(product[chosen[i]]));
         }
     }
 
-    /** The product of some fields for each event, NaN where one is no number; null if it never is one. */
-    public double @Nullable [] product(List<String> factors) {
-        double[] product = buffers.doubles(size());
-        int[] chosen = positions();
-        for (int factor = 0; factor < factors.size(); factor++) {
-            long[] numbers = meanings(factors.get(factor), Meaning.NUMBER);
-            if (numbers == Table.NO_VALUES) {
-                return null;
+    /** As {@link #meanings}, for the chosen rows only: the product of some fields, or NaN where one is no number. */
+    public long[] product(List<String> factors) {
+        long[] product = meanings(factors.get(0), Meaning.NUMBER);
+        for (String factor : factors.subList(1, factors.size())) {
+            long[] numbers = meanings(factor, Meaning.NUMBER);
+            if (product == Table.NO_VALUES || numbers == Table.NO_VALUES) {
+                return Table.NO_VALUES;
             }
+            long[] next = buffers.longs(table.size());
+            int[] chosen = positions();
             for (int i = 0, size = size(); i < size; i++) {
-                double number = Double.longBitsToDouble(numbers[chosen[i]]);
-                product[i] = factor == 0 ? number : product[i] * number;
+                int row = chosen[i];
+                next[row] = doubleToRawLongBits(longBitsToDouble(product[row]) * longBitsToDouble(numbers[row]));
             }
+            product = next;
         }
         return product;
     }

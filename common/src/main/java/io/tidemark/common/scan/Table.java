@@ -31,6 +31,7 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
         PAGEVIEWS,
         HOURS,
         BINS,
+        STATUS_RANKS,
         OWN,
         BY_EVENT,
         BY_VISIT
@@ -136,6 +137,17 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
     /** The histogram bin of each event's number. */
     Codes bins(String field) {
         return derive(new Key(Form.BINS, field), () -> findBins(meanings(field, Meaning.NUMBER)), Codes::memory);
+    }
+
+    /** The hundreds of each event's status, at least 1, or 0 if it has none. A byte is read faster than a number. */
+    Codes statusRanks() {
+        return derive(Form.STATUS_RANKS, () -> rank(meanings(Field.STATUS.label(), Meaning.NUMBER)), Codes::memory);
+    }
+
+    private static Codes rank(long[] statuses) {
+        int[] ranks = new int[statuses.length];
+        Arrays.setAll(ranks, row -> (int) Math.max(1, Double.longBitsToDouble(statuses[row]) / 100));
+        return Codes.of(ranks, ranks.length);
     }
 
     private static Codes findBins(long[] numbers) {

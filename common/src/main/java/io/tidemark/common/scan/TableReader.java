@@ -1,6 +1,7 @@
 package io.tidemark.common.scan;
 
 import io.tidemark.common.column.PackedTexts;
+import io.tidemark.common.event.Event;
 import io.tidemark.common.segment.Segment;
 import io.tidemark.common.segment.Slice;
 import io.tidemark.common.segment.StoredColumn;
@@ -98,7 +99,7 @@ public final class TableReader {
         MergedTable.Choice choice = spec instanceof TableSpec.Sliced sliced
                 ? (parent, visitors, picked) -> pickSlice(sliced.slice(), visitors, picked)
                 : (parent, visitors, picked) -> pickTouched((TableSpec.Touched) spec, parent, visitors, picked);
-        return new MergedTable(day, memo, vocabulary, openParents, choice);
+        return new MergedTable(day, memo, vocabulary, openParents, choice, reserve);
     }
 
     private static void pickSlice(Slice slice, Visitors visitors, IntArrayList picked) {
@@ -112,8 +113,10 @@ public final class TableReader {
     private void pickTouched(TableSpec.Touched spec, int parent, Visitors visitors, IntArrayList picked) {
         Segment segment = spec.segments().get(parent);
         Visitors touched = open(new TableSpec.Whole(spec.day(), spec.newer())).visitors();
-        int first = segment.equals(spec.newer()) ? 0 : touched.firstFrom(segment.firstVisitor());
-        for (int i = first, end = touched.firstAfter(segment.lastVisitor()); i < end; i++) {
+        long lowest =
+                Math.max(spec.slice().lowest(), segment.equals(spec.newer()) ? Event.NONE : segment.firstVisitor());
+        long highest = Math.min(spec.slice().highest(), segment.lastVisitor());
+        for (int i = touched.firstFrom(lowest), end = touched.firstAfter(highest); i < end; i++) {
             int visitor = visitors.firstFrom(touched.hash(i));
             if (visitor < visitors.count() && visitors.hash(visitor) == touched.hash(i)) {
                 picked.add(visitor);

@@ -43,8 +43,13 @@ public sealed interface TableSpec {
         }
     }
 
-    /** What {@code segments} hold of the visitors in {@code newer}, and all of {@code newer} if it is among them. */
-    record Touched(TimeRange day, List<Segment> segments, Segment newer) implements TableSpec {
+    /** What a slice holds of the visitors in {@code newer}. Events without a visitor come from {@code newer} alone. */
+    record Touched(TimeRange day, Slice slice, Segment newer) implements TableSpec {
+        @Override
+        public List<Segment> segments() {
+            return slice.segments();
+        }
+
         @Override
         public long weight() {
             return 2L * newer.events();

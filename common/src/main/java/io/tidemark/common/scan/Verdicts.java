@@ -4,6 +4,7 @@ import io.tidemark.common.column.Dictionary;
 import io.tidemark.common.query.Filter;
 import io.tidemark.common.query.ValueTest;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -20,13 +21,15 @@ public final class Verdicts {
     private final Dictionary values;
     private final Predicate<String> test;
     private final Runnable checkDeadline;
+    private final LongConsumer reserve;
     private volatile byte[] known = {};
 
-    Verdicts(Filter.Match match, Dictionary values, Runnable checkDeadline) {
+    Verdicts(Filter.Match match, Dictionary values, Runnable checkDeadline, LongConsumer reserve) {
         this.match = match;
         this.values = values;
         this.test = ValueTest.of(match);
         this.checkDeadline = checkDeadline;
+        this.reserve = reserve;
     }
 
     /** Copies to {@code kept} each of {@code rows} whose id meets the condition, or fails it if {@code negated}. */
@@ -72,7 +75,9 @@ public final class Verdicts {
         }
         synchronized (values) {
             int before = verdicts.length;
-            verdicts = Arrays.copyOf(verdicts, Math.max(values.size(), before + before / 2));
+            int length = Math.max(values.size(), before + before / 2);
+            reserve.accept(length - before);
+            verdicts = Arrays.copyOf(verdicts, length);
             if (match.operator() == Filter.Operator.IN) {
                 // Looking the few wanted values up beats reading all the others.
                 Arrays.fill(verdicts, before, Math.max(before, values.size()), FAILS);

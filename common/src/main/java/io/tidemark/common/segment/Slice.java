@@ -5,11 +5,14 @@ import static java.util.Comparator.comparingLong;
 import io.tidemark.common.event.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** All that some segments hold of the visitors from {@code lowest} to {@code highest}, both included. */
 public record Slice(List<Segment> segments, long lowest, long highest) {
     /** Hashes are only nearly even, and a slice a little over the target would be cut in two. */
     private static final double FILL = 0.95;
+    /** New events mostly touch few of a day's visitors, but may touch them all. */
+    private static final int MOST_EVENTS_AROUND = 4 * Segment.TARGET_EVENTS;
 
     /** Cuts overlapping segments into slices that are each about one segment's size, and share no event or visitor. */
     public static List<Slice> cut(List<Segment> segments) {
@@ -24,14 +27,42 @@ public record Slice(List<Segment> segments, long lowest, long highest) {
         for (int i = 0; i < count; i++) {
             long lowest = Long.MAX_VALUE / count * i + 1;
             long highest = i == count - 1 ? Long.MAX_VALUE : Long.MAX_VALUE / count * (i + 1);
-            List<Segment> overlapping = segments.stream()
-                    .filter(each -> each.mayHaveVisitorIn(lowest, highest))
-                    .toList();
+            List<Segment> overlapping = overlapping(segments, lowest, highest);
             if (!overlapping.isEmpty()) {
                 slices.add(new Slice(overlapping, lowest, highest));
             }
         }
         return slices;
+    }
+
+    /**
+     * Cuts the visitors of {@code newer} into ranges, each with the earlier segments that may have them. The first
+     * takes in its events without a visitor. Empty if no earlier segment may have any of them.
+     */
+    public static List<Slice> around(Segment newer, List<Segment> earlier) {
+        List<Segment> sources = overlapping(earlier, newer.firstVisitor(), newer.lastVisitor());
+        long events = sources.stream().mapToLong(Segment::events).sum();
+        long count = Math.min(newer.events(), (events + MOST_EVENTS_AROUND - 1) / MOST_EVENTS_AROUND);
+        List<Slice> slices = new ArrayList<>();
+        for (long i = 1, lowest = Event.NONE; i <= count; i++) {
+            long highest = newer.lastVisitor() - (newer.lastVisitor() - newer.firstVisitor()) / count * (count - i);
+            slices.add(new Slice(overlapping(sources, lowest, highest), lowest, highest));
+            if (highest == newer.lastVisitor()) {
+                break;
+            }
+            lowest = highest + 1;
+        }
+        return slices;
+    }
+
+    private static List<Segment> overlapping(List<Segment> segments, long lowest, long highest) {
+        return segments.stream()
+                .filter(each -> each.mayHaveVisitorIn(lowest, highest))
+                .toList();
+    }
+
+    public Slice with(Segment another) {
+        return new Slice(Stream.concat(segments.stream(), Stream.of(another)).toList(), lowest, highest);
     }
 
     /** Events without a visitor need no particular company, so they keep to that of their time. */

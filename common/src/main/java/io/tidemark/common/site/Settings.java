@@ -67,6 +67,11 @@ public record Settings(
                 false);
     }
 
+    /** During a rollout, a newer replica may have stored settings that this one does not know. */
+    public static Settings stored(String siteName, ObjectNode json) {
+        return defaults(siteName).patched(json.deepCopy().retain(KEYS));
+    }
+
     /** These settings, with those that {@code json} mentions replaced. */
     public Settings patched(JsonNode json) {
         JsonInput patch = new JsonInput("a site", json, KEYS);

@@ -71,7 +71,10 @@ public final class CatalogStore {
                 base.revision());
         Map<LocalDate, Rollup> months = new HashMap<>();
         transaction
-                .read("SELECT month, stamp, dimensions, measures, left_out FROM months" + changed, site.id(), base.revision())
+                .read(
+                        "SELECT month, stamp, dimensions, measures, left_out FROM months" + changed,
+                        site.id(),
+                        base.revision())
                 .forEach(row -> months.put(row.getLocalDate("month"), rollup(row, Set.of(Grain.MONTH))));
         Map<LocalDate, List<Segment>> byDay = await(segments).stream().collect(groupingBy(Segment::day));
         return base.updated(
@@ -117,7 +120,15 @@ public final class CatalogStore {
         String[] dimensions = texts(rollup.layout().dimensions());
         String[] measures = texts(rollup.layout().measures());
         return transaction
-                        .run(sql, site.id(), month, revision, rollup.stamp(), dimensions, measures, texts(rollup.leftOut()))
+                        .run(
+                                sql,
+                                site.id(),
+                                month,
+                                revision,
+                                rollup.stamp(),
+                                dimensions,
+                                measures,
+                                texts(rollup.leftOut()))
                         .rowCount()
                 > 0;
     }
@@ -137,7 +148,7 @@ public final class CatalogStore {
                 texts(rollup.layout().dimensions()),
                 texts(rollup.layout().measures()),
                 day.sealed(),
- texts(rollup.leftOut()));
+                texts(rollup.leftOut()));
     }
 
     private static Day day(Row row, SiteCalendar calendar) {

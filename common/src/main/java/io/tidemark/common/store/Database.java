@@ -5,6 +5,7 @@ import io.vertx.pgclient.PgBuilder;
 import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
@@ -84,9 +85,13 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Opens a view of the database that nothing changes until it is closed. */
-    public Transaction snapshot() {
-        return begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    /** Opens a view of the database that nothing changes until it is closed. No statement outlasts {@code patience}. */
+    public Transaction snapshot(Duration patience) {
+        Transaction snapshot = begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        snapshot.write(
+                "SELECT set_config('statement_timeout', $1, true)",
+                String.valueOf(Math.max(0, patience.toMillis()) + 1));
+        return snapshot;
     }
 
     private Transaction begin(String statement) {

@@ -84,8 +84,9 @@ public final class FreshStore {
 
     List<String> fields(List<LocalDate> days, int most) {
         String sql = """
-                SELECT DISTINCT json_object_keys(fields::json) COLLATE "C" FROM fresh_events
-                WHERE site_id = $1 AND day = ANY ($2) ORDER BY 1 LIMIT $3""";
+                SELECT field FROM fresh_events, json_object_keys(fields::json) AS field
+                WHERE site_id = $1 AND day = ANY ($2)
+                GROUP BY field ORDER BY field LIKE 'props.%', field COLLATE "C" LIMIT $3""";
         return await(transaction.select(row -> row.getString(0), sql, siteId, days.toArray(LocalDate[]::new), most));
     }
 

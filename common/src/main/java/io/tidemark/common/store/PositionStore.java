@@ -1,8 +1,12 @@
 package io.tidemark.common.store;
 
 import io.tidemark.common.log.Position;
+import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 
 /** How far the Kafka topic has been stored, and what of it could not be. Its methods block. */
 public final class PositionStore {
@@ -27,13 +31,21 @@ public final class PositionStore {
         return positions;
     }
 
+    /** Whether records have been stored, and all from other topics. */
+    public boolean isReplacement(String topicId) {
+        String sql = "SELECT coalesce(bool_and(topic_id <> $1), false) FROM positions";
+        return database.session().run(sql, topicId).iterator().next().getBoolean(0);
+    }
+
     /** Never moves a position back, which a worker that has lost its partition might ask for. */
-    public void advance(String topicId, int partition, Position to) {
+    public void advance(String topicId, SortedMap<Integer, Position> byPartition) {
         String sql = """
                 INSERT INTO positions (topic_id, partition, next_offset, newest_time) VALUES ($1, $2, $3, $4)
                 ON CONFLICT (topic_id, partition) DO UPDATE
                 SET next_offset = greatest(positions.next_offset, $3), newest_time = greatest(positions.newest_time, $4)""";
-        database.session().run(sql, topicId, partition, to.next(), to.newestTime());
+        List<Tuple> rows = new ArrayList<>();
+        byPartition.forEach((partition, to) -> rows.add(Session.tuple(topicId, partition, to.next(), to.newestTime())));
+        Session.await(database.session().sendEach(sql, rows));
     }
 
     /** Moves a position back to where Kafka has begun to use its offsets again, unless it has moved meanwhile. */

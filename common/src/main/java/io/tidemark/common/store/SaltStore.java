@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -39,13 +38,9 @@ public final class SaltStore {
                 .map(salt -> Session.tuple(
                         siteId, late, salt.day(), Sql.bytea(salt.bytes()), utc(salt.expiresAt()), utc(now)))
                 .toList();
-        return database.session().sendEach(OFFER, rows).thenApply(first -> {
-            List<Salt> standing = new ArrayList<>();
-            for (RowSet<Row> result = first; result != null; result = result.next()) {
-                result.forEach(row -> standing.add(salt(row)));
-            }
-            return standing;
-        });
+        return database.session()
+                .selectEach(OFFER, rows)
+                .thenApply(standing -> standing.stream().map(SaltStore::salt).toList());
     }
 
     /** Makes the own salts of the days before {@code day} expire, as they must when the grace is shortened. */

@@ -28,6 +28,12 @@ public final class ScheduleStore {
                 > 0;
     }
 
+    /** Does nothing once the turn has ended. */
+    public void renew(long siteId, long until) {
+        String sql = "UPDATE rollup_marks SET leased_until = $2 WHERE site_id = $1 AND leased_until IS NOT NULL";
+        database.session().run(sql, siteId, Sql.timestamp(until));
+    }
+
     /** Has a worker look at a site, as after its settings changed. */
     public void wake(long siteId, long now) {
         database.session()

@@ -2,6 +2,7 @@ package io.tidemark.common.store;
 
 import static io.tidemark.common.store.Session.await;
 
+import io.tidemark.common.event.Field;
 import io.tidemark.common.segment.Segment;
 import io.tidemark.common.segment.SegmentWriter;
 import io.tidemark.common.segment.StoredColumn;
@@ -58,11 +59,12 @@ public final class SegmentStore {
         return new StoredSegment(segment, columns);
     }
 
-    /** The stored fields that some of these segments' events have, in order, and at most {@code most} of them. */
+    /** The stored fields that some of these segments' events have, in order. Past {@code most}, props are left out. */
     public Set<String> fields(List<Segment> segments, int most) {
         String sql = """
-                SELECT DISTINCT field FROM segment_columns
-                WHERE site_id = $1 AND segment_id = ANY ($2) AND field NOT IN ('time', 'visitor') ORDER BY 1 LIMIT $3""";
+                SELECT field FROM segment_columns
+                WHERE site_id = $1 AND segment_id = ANY ($2) AND field NOT IN ('time', 'visitor')
+                GROUP BY field ORDER BY field LIKE 'props.%', field LIMIT $3""";
         Long[] ids = segments.stream().map(Segment::id).toArray(Long[]::new);
         TreeSet<String> fields =
                 new TreeSet<>(await(transaction.select(row -> row.getString(0), sql, siteId, ids, most)));
@@ -72,9 +74,7 @@ public final class SegmentStore {
                                 .map(Segment::day)
                                 .toList(),
                         most));
-        while (fields.size() > most) {
-            fields.pollLast();
-        }
+        fields.descendingSet().removeIf(field -> fields.size() > most && field.startsWith(Field.PROPS));
         return fields;
     }
 

@@ -70,6 +70,17 @@ public class Session {
         return track(future(client.preparedQuery(sql).executeBatch(rows)));
     }
 
+    /** The rows of all the runs of a statement, in order. */
+    CompletableFuture<List<Row>> selectEach(String sql, List<Tuple> arguments) {
+        return sendEach(sql, arguments).thenApply(first -> {
+            List<Row> rows = new ArrayList<>();
+            for (RowSet<Row> result = first; result != null; result = result.next()) {
+                result.forEach(rows::add);
+            }
+            return rows;
+        });
+    }
+
     CompletableFuture<RowSet<Row>> track(CompletableFuture<RowSet<Row>> statement) {
         return statement;
     }

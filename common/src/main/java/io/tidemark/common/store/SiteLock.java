@@ -1,6 +1,7 @@
 package io.tidemark.common.store;
 
 import static io.tidemark.common.store.Session.await;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.tidemark.common.catalog.Day;
@@ -10,6 +11,7 @@ import io.tidemark.common.catalog.Rollup;
 import io.tidemark.common.site.Site;
 import io.tidemark.common.time.SiteCalendar;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -18,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +57,27 @@ public final class SiteLock {
 
     /** Waits for the lock. Empty if the site has been deleted. */
     public static Optional<SiteLock> acquire(Transaction transaction, Site site, Clock clock) {
-        // A process that freezes while it holds the lock must not hold up the others.
+        return acquireAll(transaction, List.of(site), clock).stream().findFirst();
+    }
+
+    /** Waits for the locks of the sites that still exist. All take them in one order, so no two wait for each other. */
+    public static List<SiteLock> acquireAll(Transaction transaction, Collection<Site> sites, Clock clock) {
+        // A process that freezes while it holds a lock must not hold up the others.
         transaction.write("SELECT set_config('idle_in_transaction_session_timeout', '15s', true)");
-        String sql = "SELECT revision, timezone, offsets, arrivals, id_revision, " + SiteStore.EPOCH
+        // A statement for each site, since Citus locks rows on one shard at a time.
+        String sql = "SELECT site_id, revision, timezone, offsets, arrivals, id_revision, " + SiteStore.EPOCH
                 + " AS epoch FROM rollup_marks WHERE site_id = $1 FOR NO KEY UPDATE";
-        return await(transaction.select(row -> row, sql, site.id())).stream()
-                .findFirst()
-                .map(state -> new SiteLock(transaction, site, state, clock));
+        Map<Long, Site> byId = new TreeMap<>();
+        sites.forEach(site -> byId.put(site.id(), site));
+        List<Tuple> ids = byId.keySet().stream().map(Session::tuple).toList();
+        return await(transaction.selectEach(sql, ids)).stream()
+                .map(state ->
+                        new SiteLock(transaction, requireNonNull(byId.get(state.getLong("site_id"))), state, clock))
+                .toList();
+    }
+
+    public Site site() {
+        return site;
     }
 
     public static long revisionAt(long millis) {
@@ -98,15 +116,17 @@ public final class SiteLock {
     }
 
     /** The days as they are now, without their segments; those not stored yet are empty. */
-    public Map<LocalDate, Day> days(Collection<LocalDate> dates) {
-        Map<LocalDate, Day> days = new HashMap<>();
-        await(catalog.days(dates, calendar)).forEach(day -> days.put(day.date(), day));
-        dates.forEach(date -> days.computeIfAbsent(date, unseen -> Day.empty(unseen, calendar)));
-        return days;
+    public CompletableFuture<Collection<Day>> days(Collection<LocalDate> dates) {
+        return catalog.days(dates, calendar).thenApply(stored -> {
+            Map<LocalDate, Day> days = new HashMap<>();
+            stored.forEach(day -> days.put(day.date(), day));
+            dates.forEach(date -> days.computeIfAbsent(date, unseen -> Day.empty(unseen, calendar)));
+            return days.values();
+        });
     }
 
     public Day day(LocalDate date) {
-        return days(List.of(date)).values().iterator().next();
+        return await(days(List.of(date))).iterator().next();
     }
 
     /** Moves past a Kafka record, unless it was stored before. {@code source} names its topic and partition. */

@@ -3,6 +3,7 @@ package io.tidemark.common.store;
 import static io.tidemark.common.store.Session.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.common.input.JsonInput;
 import io.tidemark.common.input.Problem;
 import io.tidemark.common.site.Access;
@@ -21,6 +22,10 @@ public final class SiteStore {
     static final String EPOCH = "pg_postmaster_start_time()::text || 'rollup_marks'::regclass::oid::text";
 
     private static final String COLUMNS = "id, name, settings, write_key, read_key_digest, secret";
+    private static final String SITE_TABLES = """
+            SELECT attrelid::regclass::text FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
+            WHERE attname = 'site_id' AND relkind = 'r' AND relnamespace = current_schema()::regnamespace
+                AND relname !~ '_[0-9]+$'""";
 
     private final Database database;
 
@@ -82,21 +87,27 @@ public final class SiteStore {
         });
     }
 
-    /** Removes all of a site's data. A nameless row stays, to tell the other replicas. */
+    /** Ends a site, whose data {@link #purgeDeleted} then removes. A nameless row stays, to tell the other replicas. */
     public void delete(Site site) {
         database.inTransaction(transaction -> {
-            lockData(transaction, site);
-            List<String> tables = await(transaction.select(row -> row.getString(0), """
-                    SELECT attrelid::regclass::text FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
-                    WHERE attname = 'site_id' AND relkind = 'r' AND relnamespace = current_schema()::regnamespace
-                        AND relname !~ '_[0-9]+$'"""));
-            tables.forEach(table -> transaction.write("DELETE FROM " + table + " WHERE site_id = $1", site.id()));
+            transaction.write("DELETE FROM rollup_marks WHERE site_id = $1", site.id());
             return transaction.run(
                     "UPDATE sites SET name = NULL, settings = '{}', write_key = '', read_key_digest = '', secret = '',"
                             + " revision = $2 WHERE id = $1",
                     site.id(),
                     nextRevision(transaction));
         });
+    }
+
+    /** Removes the data of deleted sites. It holds no lock that a writer wants, and can be broken off and repeated. */
+    public void purgeDeleted() {
+        Session session = database.session();
+        for (Row site : session.run("SELECT id FROM sites WHERE name IS NULL AND NOT purged")) {
+            for (Row table : session.run(SITE_TABLES)) {
+                session.run("DELETE FROM " + table.getString(0) + " WHERE site_id = $1", site.getLong(0));
+            }
+            session.run("UPDATE sites SET purged = true WHERE id = $1", site.getLong(0));
+        }
     }
 
     private static void lockData(Transaction transaction, Site site) {
@@ -165,8 +176,8 @@ public final class SiteStore {
         return new Site(
                 row.getLong("id"),
                 name,
-                Settings.defaults(name)
-                        .patched(JsonInput.parse(row.getString("settings").getBytes(UTF_8))),
+                Settings.stored(name, (ObjectNode)
+                        JsonInput.parse(row.getString("settings").getBytes(UTF_8))),
                 row.getString("write_key"),
                 row.getString("read_key_digest"),
                 row.getString("secret"));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.faults.cluster.Cluster;
+import io.tidemark.faults.cluster.Deployment;
 import io.tidemark.faults.cluster.Replica;
 import io.tidemark.faults.cluster.Service;
 import io.tidemark.faults.cluster.Wait;
@@ -17,11 +18,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.URI;
-import java.util.ArrayList;
-import io.tidemark.faults.cluster.Deployment;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -173,17 +173,43 @@ class LimitsTest {
     }
 
     @Test
+    void aSmallRequestForMuchMemoryIsRefused() {
+        String site = millionPages();
+        String minutes = "{\"period\": \"690d\", \"interval\": \"minute\", \"metrics\": [\"events\"]}";
+        assertRefused(query.post(site, "queries", hundredQueries(n -> minutes)), 422, "MB");
+
+        String filtered = hundredQueries(each -> IntStream.range(0, 100)
+                .mapToObj(n -> "{\"field\": \"page\", \"op\": \"not_in\", \"values\": [\"%d-%d\"]}".formatted(each, n))
+                .collect(joining(",", "{\"period\": \"all\", \"metrics\": [\"visitors\"], \"filters\": [", "]}")));
+        assertRefused(query.post(site, "queries", filtered), 422, "MB");
+    }
+
+    @Test
+    void cachedQueriesWithLargeFiltersDoNotFillTheHeap() {
+        String site = newSite("large-filters");
+        ingest.sendEvents(site, "{}").require();
+        query.awaitSettled(site);
+        for (int n = 0; n < 500; n++) {
+            String filter =
+                    "[\"events\"], \"filters\": [{\"field\": \"page\", \"op\": \"not_in\", \"values\": [\"%s\"]}]";
+            JsonNode answer =
+                    ask(site, filter.formatted(n + "x".repeat(MIB - 1_000))).require();
+            assertThat(answer.at("/rows/0/events").asInt()).isOne();
+        }
+    }
+
+    private static String hundredQueries(IntFunction<String> each) {
+        return IntStream.range(0, 100).mapToObj(each).collect(joining(",", "{\"queries\": [", "]}"));
+    }
+
+    @Test
     void aSlowQueryEndsWhenItsClientLeavesOrItsTimeIsUp() {
         String site = millionPages();
         // Ten thousand patterns for each of a million pages.
-        String slow = IntStream.range(0, 100)
-                .mapToObj(each -> IntStream.range(0, 100)
-                        .mapToObj(n -> "\"(\\\\d+)+[a-z]%d-%d\"".formatted(each, n))
-                        .collect(joining(",")))
-                .map("""
-                        {"period": "all", "metrics": ["events"],
-                         "filters": [{"field": "page", "op": "regex", "values": [%s]}]}"""::formatted)
-                .collect(joining(",", "{\"queries\": [", "]}"));
+        String slow = hundredQueries(each -> """
+                {"period": "all", "metrics": ["events"], "filters": [{"field": "page", "op": "regex", "values": [%s]}]}""".formatted(IntStream.range(0, 100)
+                .mapToObj(n -> "\"(\\\\d+)+[a-z]%d-%d\"".formatted(each, n))
+                .collect(joining(","))));
 
         double ended = query.metric("tidemark_query_seconds_count");
         Reply left = query.send(

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one request's drafts into the events that are stored. No address or user agent gets past it. */
 public final class Enricher {
+    /** Every service keeps a site's list of days in memory, so there must be an end to them. */
+    private static final long OLDEST = Instant.parse("1900-01-01T00:00:00Z").toEpochMilli();
+
     private static final String[] STATUS_CLASSES =
             IntStream.range(0, 10).mapToObj(hundreds -> hundreds + "xx").toArray(String[]::new);
 
@@ -77,6 +80,10 @@ public final class Enricher {
         if (draft.time > now + SiteCalendar.DAY) {
             throw Problem.invalid("The time " + Instant.ofEpochMilli(draft.time)
                     + " is more than 24 hours ahead. Check the sender's clock, or leave 'time' out.");
+        }
+        if (draft.time < OLDEST && draft.time != Draft.NOW) {
+            throw Problem.invalid("The time " + Instant.ofEpochMilli(draft.time)
+                    + " is before 1900. Check the sender's clock, or leave 'time' out.");
         }
         return draft.time == Draft.NOW ? now : draft.time;
     }

@@ -42,6 +42,8 @@ public final class Intake {
     /** Only nested props with long names, each spelt out in full, can make a body grow this much. */
     private static final int MOST_ENCODED_BYTES = 3 * Body.LARGEST;
 
+    private static final int SALT_WAITERS = 4;
+
     private final Vertx vertx;
     private final Clock clock;
     private final MemoryBudget budget;
@@ -51,6 +53,9 @@ public final class Intake {
     private final Counters counters;
     private final ExecutorService readers = Executors.newFixedThreadPool(
             Math.max(2, Runtime.getRuntime().availableProcessors()), new DefaultThreadFactory("ingest-reader", true));
+    /** A backfill waits for PostgreSQL once for each of its days, which must not hold up other sites' bodies. */
+    private final ExecutorService saltWaiters =
+            Executors.newFixedThreadPool(SALT_WAITERS, new DefaultThreadFactory("ingest-salts", true));
 
     /** What a protocol does with a body. */
     public interface BodyHandler<T> {
@@ -88,7 +93,7 @@ public final class Intake {
                     return Upload.read(vertx, request, lease, limit);
                 })
                 .thenCompose(body -> Upload.isZipped(request)
-                        ? onReader(body, zipped -> handler.handle(zipped.unzipped()))
+                        ? on(readers, body, zipped -> handler.handle(zipped.unzipped()))
                         : onSuitableThread(body, handler))
                 .whenComplete((result, failure) -> lease.close());
     }
@@ -97,9 +102,9 @@ public final class Intake {
     public CompletableFuture<Receipt> submit(Site site, Body body, Translation translation) {
         return onSuitableThread(body, same -> {
             try {
-                return store(site, body, translation);
+                return store(site, body, translation, false);
             } catch (RequestSalts.WouldBlock e) {
-                return onReader(body, again -> store(site, body, translation));
+                return on(saltWaiters, body, again -> store(site, body, translation, true));
             }
         });
     }
@@ -107,11 +112,14 @@ public final class Intake {
     @PreDestroy
     void stop() {
         readers.shutdown();
+        saltWaiters.shutdown();
     }
 
-    private CompletableFuture<Receipt> store(Site site, Body body, Translation translation) throws IOException {
+    private CompletableFuture<Receipt> store(Site site, Body body, Translation translation, boolean mayWait)
+            throws IOException {
         Instant now = clock.instant();
-        Enricher enricher = new Enricher(site, now.toEpochMilli(), new RequestSalts(salts, site, now), locations);
+        Enricher enricher =
+                new Enricher(site, now.toEpochMilli(), new RequestSalts(salts, site, now, mayWait), locations);
         Records records = publisher.newRecords(site.id(), chargeTo(body.lease()));
         Submission submission = new Submission(enricher, records::add, body.lease());
         translation.into(submission);
@@ -133,11 +141,11 @@ public final class Intake {
 
     private <T> CompletableFuture<T> onSuitableThread(Body body, BodyHandler<T> handler) {
         boolean wouldStall = body.length() > LARGEST_ON_EVENT_LOOP && Context.isOnEventLoopThread();
-        return wouldStall ? onReader(body, handler) : run(body, handler);
+        return wouldStall ? on(readers, body, handler) : run(body, handler);
     }
 
-    private <T> CompletableFuture<T> onReader(Body body, BodyHandler<T> handler) {
-        return completedFuture(body).thenComposeAsync(same -> run(same, handler), readers);
+    private <T> CompletableFuture<T> on(ExecutorService threads, Body body, BodyHandler<T> handler) {
+        return completedFuture(body).thenComposeAsync(same -> run(same, handler), threads);
     }
 
     private static <T> CompletableFuture<T> run(Body body, BodyHandler<T> handler) {

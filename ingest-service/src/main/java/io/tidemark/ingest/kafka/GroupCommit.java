@@ -48,7 +48,7 @@ final class GroupCommit {
             group = new Group(batch, new CompletableFuture<>());
             waiting.put(destination, group);
         } else {
-            group.events().addAll(batch, event -> true);
+            group.events().addAll(batch);
         }
         return group.stored();
     }

@@ -4,7 +4,6 @@ import io.tidemark.common.input.Problem;
 import io.tidemark.common.site.Site;
 import io.tidemark.common.store.Session;
 import io.tidemark.common.time.TimeRange;
-import io.vertx.core.Context;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
@@ -21,12 +20,13 @@ public final class RequestSalts implements LongFunction<byte[]> {
     private final Salts salts;
     private final Site site;
     private final Instant now;
+    private final boolean mayWait;
     private final NavigableMap<Long, Day> byStart = new TreeMap<>();
 
     @SuppressWarnings("ArrayRecordComponent") // Days are never compared.
     private record Day(long end, byte[] salt) {}
 
-    /** Thrown on an event loop, which must not wait for a salt. Start again on another thread. */
+    /** Thrown for a salt that is not at hand, unless the request may wait. Start again on a thread that may. */
     public static final class WouldBlock extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -35,7 +35,8 @@ public final class RequestSalts implements LongFunction<byte[]> {
         }
     }
 
-    public RequestSalts(Salts salts, Site site, Instant now) {
+    public RequestSalts(Salts salts, Site site, Instant now, boolean mayWait) {
+        this.mayWait = mayWait;
         this.salts = salts;
         this.site = site;
         this.now = now;
@@ -54,7 +55,7 @@ public final class RequestSalts implements LongFunction<byte[]> {
         }
         LocalDate day = site.calendar().dayOf(time);
         CompletableFuture<byte[]> salt = salts.of(site, day, now);
-        if (!salt.isDone() && Context.isOnEventLoopThread()) {
+        if (!salt.isDone() && !mayWait) {
             throw new WouldBlock();
         }
         TimeRange span = site.calendar().span(day);

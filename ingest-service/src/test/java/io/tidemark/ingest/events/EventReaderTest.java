@@ -66,6 +66,7 @@ class EventReaderTest {
     @CsvSource(delimiter = '|', textBlock = """
             {"time": "yesterday"}                 | ISO 8601
             {"time": "2026-03-02T12:00:00.001Z"}  | 24 hours ahead
+            {"time": "1899-12-31T23:59:59Z"}      | before 1900
             {"time": 99999999999999999999999}     | as a time
             {"status": 20}                        | from 100 to 999
             {"status": "OK", "props": {"a": [1]}} | from 100 to 999

@@ -150,6 +150,8 @@ public final class Answering {
     }
 
     private Buckets bucketsOf(TimeRange range) {
-        return Buckets.of(range, query.interval(), reading.manifest().calendar());
+        Buckets cut = Buckets.of(range, query.interval(), reading.manifest().calendar());
+        reading.allowance().reserve((long) cut.count() * Long.BYTES);
+        return cut;
     }
 }

@@ -9,7 +9,6 @@ import io.tidemark.common.input.Problem;
 import io.tidemark.common.query.Filter;
 import io.tidemark.common.scan.Memory;
 import io.tidemark.common.site.Access;
-import io.tidemark.common.site.Site;
 import io.tidemark.common.store.Database;
 import io.tidemark.common.store.Superseded;
 import io.tidemark.common.time.TimeRange;
@@ -41,7 +40,7 @@ public class EraseResource {
     private final Memory memory;
     private final Eraser eraser;
 
-    private record Erasure(Site site, TimeRange range, Filter filter, boolean dryRun, List<LocalDate> days) {}
+    private record Erasure(Access.Grant caller, TimeRange range, Filter filter, boolean dryRun, List<LocalDate> days) {}
 
     EraseResource(Callers callers, Readings readings, Backlog backlog, Memory memory, Database database, Clock clock) {
         this.callers = callers;
@@ -76,11 +75,11 @@ public class EraseResource {
     }
 
     private Erasure plan(Access.Grant caller, JsonInput input) {
-        return readings.readAtLength(caller.site(), reading -> {
+        return readings.readAtLength(caller, reading -> {
             QueryParser parser = readings.parser(caller, reading);
             TimeRange range = parser.period(input).range();
             return new Erasure(
-                    caller.site(),
+                    caller,
                     range,
                     parser.goals().expand(parser.filter(input)),
                     input.flag("dry_run").orElse(false),
@@ -92,7 +91,7 @@ public class EraseResource {
     private OptionalLong eraseDay(Erasure erasure, LocalDate date) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             try {
-                return readings.readAtLength(erasure.site, reading -> {
+                return readings.readAtLength(erasure.caller, reading -> {
                     Day day = reading.manifest().day(date).orElseThrow();
                     if (day.sealed()) {
                         return OptionalLong.empty();

@@ -14,7 +14,6 @@ import io.tidemark.common.input.Problem;
 import io.tidemark.common.segment.Segment;
 import io.tidemark.common.segment.StoredSegment;
 import io.tidemark.common.site.Access;
-import io.tidemark.common.site.Site;
 import io.tidemark.common.time.TimeRange;
 import io.tidemark.query.http.Callers;
 import io.tidemark.query.http.Readings;
@@ -40,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/sites")
 public class ExportResource {
     private static final List<String> PARAMETERS = List.of("from", "to", "period", "format");
+    private static final long COPIES_OF_TEXT = 2;
+    private static final long EVENT_BYTES = 150;
 
     private final Callers callers;
     private final Readings readings;
@@ -54,10 +55,10 @@ public class ExportResource {
     @GET
     @Path("{site}/export")
     public Response export(@RestPath("site") String name, RoutingContext request) {
-        Site site = callers.require(Access.Need.READ_PRIVATE, name, request).site();
+        Access.Grant caller = callers.require(Access.Need.READ_PRIVATE, name, request);
         String label = requireNonNullElse(parameter(request, "format"), ExportFormat.NDJSON.label);
         ExportFormat format = Names.choose("format", label, ExportFormat.values(), each -> each.label);
-        Manifest manifest = readings.read(site, request, Reading::manifest);
+        Manifest manifest = readings.read(caller, request, Reading::manifest);
         TimeRange range = range(request, manifest);
         if (parameter(request, "from") != null || parameter(request, "period") != null) {
             refuseIfExpired(manifest, range);
@@ -66,7 +67,7 @@ public class ExportResource {
             try {
                 // Not closed on failure: a file that ends cleanly would pass for a whole one.
                 ExportFormat.Writer writer = format.open(out);
-                readings.readAtLength(site, reading -> write(reading, range, writer));
+                readings.export(caller, request, reading -> write(reading, range, writer));
                 writer.close();
             } catch (RuntimeException failure) {
                 request.request().connection().close();
@@ -74,7 +75,9 @@ public class ExportResource {
             }
         };
         return Response.ok(events, format.mediaType)
-                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + site.name() + "." + label + "\"")
+                .header(
+                        HttpHeaders.CONTENT_DISPOSITION,
+                        "attachment; filename=\"" + caller.site().name() + "." + label + "\"")
                 .build();
     }
 
@@ -83,8 +86,8 @@ public class ExportResource {
     @Produces(MediaType.APPLICATION_JSON)
     public Map<String, List<String>> fields(@RestPath String site, RoutingContext request) {
         Access.Grant caller = callers.require(Access.Need.READ, site, request);
-        List<String> stored = readings.read(
-                caller.site(), request, reading -> StoredFields.in(reading, range(request, reading.manifest())));
+        List<String> stored =
+                readings.read(caller, request, reading -> StoredFields.in(reading, range(request, reading.manifest())));
         return Map.of(
                 "fields",
                 stored.stream()
@@ -102,6 +105,8 @@ public class ExportResource {
                 .filter(segment -> segment.span().overlaps(range))
                 .toList();
         for (Segment segment : segments) {
+            long unpacked = COPIES_OF_TEXT * segment.bytes() + EVENT_BYTES * segment.events();
+            reading.allowance().reserve(unpacked);
             StoredSegment stored = reading.segments().read(segment);
             EventBatch batch = new EventBatch();
             stored.appendTo(batch, stored.allRows());
@@ -115,6 +120,7 @@ public class ExportResource {
                     written++;
                 }
             }
+            reading.allowance().reserve(-unpacked);
         }
         return written;
     }

@@ -67,11 +67,12 @@ public class GrafanaResource {
     @POST
     @Path("metric-payload-options")
     public List<Option> options(RoutingContext request, InputStream body) {
-        Site site = reader(request).site();
+        Access.Grant caller = reader(request);
+        Site site = caller.site();
         String control = Callers.json(body).path("name").asText();
         return switch (control) {
             case "group_by" ->
-                suggestions.fields(site, request).map(Option::new).toList();
+                suggestions.fields(caller, request).map(Option::new).toList();
             case "metrics" -> Builder.metrics(site.settings()).map(Option::new).toList();
             default -> Builder.fixedOptions(control);
         };
@@ -96,7 +97,7 @@ public class GrafanaResource {
     @Path("tag-keys")
     public List<Map<String, String>> tagKeys(RoutingContext request) {
         return suggestions
-                .fields(reader(request).site(), request)
+                .fields(reader(request), request)
                 .map(field -> Map.of("type", "string", "text", field))
                 .toList();
     }

@@ -8,7 +8,6 @@ import io.tidemark.common.event.Times;
 import io.tidemark.common.input.Problem;
 import io.tidemark.common.query.FieldNames;
 import io.tidemark.common.site.Access;
-import io.tidemark.common.site.Site;
 import io.tidemark.common.time.TimeRange;
 import io.tidemark.query.data.StoredFields;
 import io.tidemark.query.http.Readings;
@@ -30,9 +29,9 @@ class Suggestions {
     }
 
     /** The built-in fields, and the props that the site has sent. */
-    Stream<String> fields(Site site, RoutingContext request) {
+    Stream<String> fields(Access.Grant caller, RoutingContext request) {
         TimeRange always = new TimeRange(Times.EARLIEST, Times.LATEST);
-        List<String> stored = readings.read(site, request, reading -> StoredFields.in(reading, always));
+        List<String> stored = readings.read(caller, request, reading -> StoredFields.in(reading, always));
         return Stream.concat(FieldNames.QUERYABLE.stream(), stored.stream().filter(Field::isProp));
     }
 

@@ -8,7 +8,6 @@ import io.tidemark.common.engine.Engine;
 import io.tidemark.common.engine.Reading;
 import io.tidemark.common.input.Problem;
 import io.tidemark.common.site.Access;
-import io.tidemark.common.site.Site;
 import io.tidemark.common.store.Superseded;
 import io.tidemark.query.QueryConfig;
 import io.tidemark.query.answer.Answer;
@@ -28,7 +27,7 @@ import java.util.function.Function;
 public class Readings {
     private static final int ATTEMPTS = 3;
     private static final Duration LONG_JOB = Duration.ofHours(12);
-    private static final int LONG_JOBS_AT_ONCE = 6;
+    private static final int EXPORTS_AT_ONCE = 6;
 
     private final Engine engine;
     private final Clock clock;
@@ -36,12 +35,15 @@ public class Readings {
     private final Allowance.Pool memory;
     private final Turnstile queries;
     /** Apart from queries, since a slow reader keeps its place for as long as it likes. */
-    private final Turnstile longJobs = new Turnstile(LONG_JOBS_AT_ONCE);
+    private final Turnstile exports = new Turnstile(EXPORTS_AT_ONCE);
 
     private final Timer time;
     private final Counter cacheHits;
     private final Counter eventsScanned;
     private final Counter rollupCells;
+
+    /** The public cannot keep a site's own people waiting. */
+    private record Party(long siteId, boolean isPublic) {}
 
     Readings(Engine engine, Clock clock, QueryConfig config, MeterRegistry metrics) {
         this.engine = engine;
@@ -63,7 +65,7 @@ public class Readings {
             BiFunction<List<Answer>, Reading, T> format) {
         long start = System.nanoTime();
         try {
-            return read(caller.site(), request, reading -> {
+            return read(caller, request, reading -> {
                 List<Answer> answers = Answering.answer(parse.apply(parser(caller, reading)), reading);
                 for (Answer answer : answers) {
                     cacheHits.increment((double) answer.cost().cacheHits());
@@ -82,13 +84,10 @@ public class Readings {
     }
 
     /** The work stops when the client leaves. */
-    public <T> T read(Site site, RoutingContext request, Function<Reading, T> work) {
+    public <T> T read(Access.Grant caller, RoutingContext request, Function<Reading, T> work) {
         for (int attempt = 1; ; attempt++) {
-            Allowance allowance = new Allowance(timeout, memory);
-            request.addEndHandler(
-                    ended -> allowance.end(new Problem(Problem.Code.UNAVAILABLE, "The client has left.")));
             try {
-                return read(site, queries, allowance, work);
+                return read(caller, queries, whileConnected(request, timeout), work);
             } catch (Superseded moved) {
                 if (attempt == ATTEMPTS) {
                     throw new Problem(Problem.Code.UNAVAILABLE, "The site's data is being moved. Try again.");
@@ -97,15 +96,30 @@ public class Readings {
         }
     }
 
-    /** For an export or an erasure, which takes as long as its data does. */
-    public <T> T readAtLength(Site site, Function<Reading, T> work) {
-        return read(site, longJobs, new Allowance(LONG_JOB, memory), work);
+    public <T> T export(Access.Grant caller, RoutingContext request, Function<Reading, T> work) {
+        return read(caller, exports, whileConnected(request, LONG_JOB), work);
     }
 
-    private <T> T read(Site site, Turnstile turnstile, Allowance allowance, Function<Reading, T> work) {
-        return turnstile.pass(site.id(), allowance, () -> {
-            try (Reading reading = engine.open(site, allowance)) {
+    /** For an erasure, which takes as long as its data does, and goes on without its client. */
+    public <T> T readAtLength(Access.Grant caller, Function<Reading, T> work) {
+        return read(caller, queries, new Allowance(LONG_JOB, memory), work);
+    }
+
+    private Allowance whileConnected(RoutingContext request, Duration limit) {
+        Allowance allowance = new Allowance(limit, memory);
+        request.addEndHandler(ended -> allowance.end(new Problem(Problem.Code.UNAVAILABLE, "The client has left.")));
+        return allowance;
+    }
+
+    private <T> T read(Access.Grant caller, Turnstile turnstile, Allowance allowance, Function<Reading, T> work) {
+        Party party = new Party(caller.site().id(), caller.role() == Access.Role.PUBLIC);
+        return turnstile.pass(party, allowance, () -> {
+            try (Reading reading = engine.open(caller.site(), allowance)) {
                 return work.apply(reading);
+            } catch (Problem problem) {
+                // A statement that ran out of time looks like an outage.
+                allowance.check();
+                throw problem;
             }
         });
     }

@@ -8,40 +8,47 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Limits how many requests run at once. No site gets more than a share, so none can keep the others waiting. */
+/** Limits how many requests run at once. No party gets more than a share, so none can keep the others waiting. */
 final class Turnstile {
-    private static final int SITE_SHARE = 3;
-    private static final int MOST_WAITING_FOR_SITE = 40;
+    private static final int SHARE = 3;
+    private static final int MOST_WAITING_FOR_PARTY = 40;
+    /** Each holds a thread, which a party that is within its share must still find. */
+    private static final int MOST_REQUESTS = 120;
+
     private static final int CHECK_MILLIS = 100;
 
     private final Semaphore all;
-    private final int mostForSite;
-    private final Map<Long, Lane> lanes = new ConcurrentHashMap<>();
+    private final int mostForParty;
+    private final AtomicInteger requests = new AtomicInteger();
+    private final Map<Object, Lane> lanes = new ConcurrentHashMap<>();
 
     /** {@code requests} counts those that run or wait. */
     private record Lane(Semaphore running, int requests) {}
 
     Turnstile(int most) {
         this.all = new Semaphore(most, true);
-        this.mostForSite = Math.max(1, most / SITE_SHARE);
+        this.mostForParty = Math.max(1, most / SHARE);
     }
 
-    <T> T pass(long siteId, Allowance allowance, Supplier<T> work) {
+    <T> T pass(Object party, Allowance allowance, Supplier<T> work) {
         Lane lane = Objects.requireNonNull(lanes.compute(
-                siteId,
+                party,
                 (id, known) -> known == null
-                        ? new Lane(new Semaphore(mostForSite, true), 1)
+                        ? new Lane(new Semaphore(mostForParty, true), 1)
                         : new Lane(known.running, known.requests + 1)));
         try {
-            if (lane.requests > mostForSite + MOST_WAITING_FOR_SITE) {
+            int mayWait = requests.incrementAndGet() > MOST_REQUESTS ? 0 : MOST_WAITING_FOR_PARTY;
+            if (lane.requests > mostForParty + mayWait) {
                 throw new Problem(Problem.Code.TOO_MANY_REQUESTS, "This site has too many queries waiting. Try again.");
             }
             return holding(lane.running, allowance, () -> holding(all, allowance, work));
         } finally {
+            requests.decrementAndGet();
             lanes.computeIfPresent(
-                    siteId, (id, known) -> known.requests == 1 ? null : new Lane(known.running, known.requests - 1));
+                    party, (id, known) -> known.requests == 1 ? null : new Lane(known.running, known.requests - 1));
         }
     }
 

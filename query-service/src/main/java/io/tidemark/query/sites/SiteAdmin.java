@@ -66,6 +66,7 @@ class SiteAdmin {
         store.delete(site);
         outlastCaches();
         memory.forgetSite(site.id());
+        store.purgeDeleted();
     }
 
     /** What a body says besides who it is about, so that a site can be read, edited and sent back whole. */

@@ -39,6 +39,7 @@ public class StatusResource {
 
     private static final int SIZES_KEPT = 10_000;
     private static final Duration SIZE_WHILE_BUSY = Duration.ofSeconds(10);
+    private static final Duration PUBLIC_FRESHNESS = Duration.ofSeconds(2);
 
     private final Callers callers;
     private final Readings readings;
@@ -48,6 +49,10 @@ public class StatusResource {
     private final Clock clock;
     private final Cache<Long, Size> sizes =
             Caffeine.newBuilder().maximumSize(SIZES_KEPT).build();
+
+    /** However many viewers there are, they cost one measurement. */
+    private final Cache<Long, JsonNode> shownToPublic =
+            Caffeine.newBuilder().expireAfterWrite(PUBLIC_FRESHNESS).build();
 
     private record Size(long revision, long measuredAt, long bytes) {}
 
@@ -63,9 +68,16 @@ public class StatusResource {
     @GET
     @Path("{site}/status")
     public JsonNode status(@RestPath("site") String name, RoutingContext request) {
-        Site site = callers.require(Access.Need.READ, name, request).site();
+        Access.Grant caller = callers.require(Access.Need.READ, name, request);
+        return caller.role() == Access.Role.PUBLIC
+                ? shownToPublic.get(caller.site().id(), id -> measure(caller, request))
+                : measure(caller, request);
+    }
+
+    private JsonNode measure(Access.Grant caller, RoutingContext request) {
+        Site site = caller.site();
         Map<Integer, Long> behind = backlog.behindAfter(PATIENCE);
-        Manifest manifest = readings.read(site, request, Reading::manifest);
+        Manifest manifest = readings.read(caller, request, Reading::manifest);
         Agenda agenda = new Agenda(manifest, site.settings(), clock.millis());
         boolean settled = behind.isEmpty() && agenda.isSettled();
         PositionStore.Losses losses = positions.losses();
@@ -97,12 +109,12 @@ public class StatusResource {
 
     /** Measuring reads a row for each column, which would slow an import that asks again and again. */
     private long storedBytes(Site site, Manifest manifest, boolean settled) {
-        Size size = sizes.getIfPresent(site.id());
-        boolean isRecent = size != null && System.nanoTime() - size.measuredAt < SIZE_WHILE_BUSY.toNanos();
-        if (size == null || (size.revision != manifest.revision() && (settled || !isRecent))) {
-            size = new Size(manifest.revision(), System.nanoTime(), store.storedBytes(site.id()));
-            sizes.put(site.id(), size);
-        }
+        Size size = sizes.asMap().compute(site.id(), (id, known) -> {
+            boolean isRecent = known != null && System.nanoTime() - known.measuredAt < SIZE_WHILE_BUSY.toNanos();
+            return known != null && (known.revision == manifest.revision() || (isRecent && !settled))
+                    ? known
+                    : new Size(manifest.revision(), System.nanoTime(), store.storedBytes(id));
+        });
         return size.bytes;
     }
 }

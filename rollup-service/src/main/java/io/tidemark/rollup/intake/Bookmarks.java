@@ -22,6 +22,13 @@ class Bookmarks {
         this.positions = new PositionStore(database);
     }
 
+    /** To be told of each topic that this worker begins to read. */
+    void begin(EventTopic.Identity identity) {
+        if (positions.isReplacement(identity.id())) {
+            LOG.error("EVENTS MAY BE LOST: the topic was replaced, with any records that were not stored yet.");
+        }
+    }
+
     /** By partition, the next offset to store. */
     Map<Integer, Long> next(EventTopic.Identity identity, Collection<Integer> partitions) {
         Map<Integer, Position> stored = positions.positions(identity.id());

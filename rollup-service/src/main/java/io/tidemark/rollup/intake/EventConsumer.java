@@ -104,7 +104,9 @@ class EventConsumer implements KafkaConsumerRebalanceListener {
     public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
         attempt("find the stored positions", () -> {
             EventTopic.Identity identity = topic.ensure();
-            topicId = topicId.isEmpty() ? identity.id() : topicId;
+            if (topicId.isEmpty()) {
+                follow(identity);
+            }
             seek(consumer, bookmarks.next(identity, numbers(partitions, identity)));
         });
     }
@@ -140,10 +142,14 @@ class EventConsumer implements KafkaConsumerRebalanceListener {
                 })
                 .await()
                 .atMost(PATIENCE);
-        if (!topicId.isEmpty() && !topicId.equals(identity.id())) {
-            LOG.error("EVENTS MAY BE LOST: the topic was replaced, with any records that were not stored yet.");
+        follow(identity);
+    }
+
+    private void follow(EventTopic.Identity identity) {
+        if (!topicId.equals(identity.id())) {
+            bookmarks.begin(identity);
+            topicId = identity.id();
         }
-        topicId = identity.id();
     }
 
     private void seek(Consumer<?, ?> consumer, Map<Integer, Long> offsets) {

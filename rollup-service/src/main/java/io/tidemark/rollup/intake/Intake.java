@@ -9,6 +9,7 @@ import io.tidemark.common.column.FormatException;
 import io.tidemark.common.event.EventBatch;
 import io.tidemark.common.log.LogRecord;
 import io.tidemark.common.log.Position;
+import io.tidemark.common.site.Site;
 import io.tidemark.common.site.SiteDirectory;
 import io.tidemark.common.store.Database;
 import io.tidemark.common.store.PositionStore;
@@ -23,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,6 +41,8 @@ class Intake {
     private static final long BYTES_AT_ONCE = 12 << 20;
 
     private static final long FIELD_BYTES = 256;
+    private static final int QUIET_EVENTS = 50;
+    private static final int SITES_AT_ONCE = 100;
 
     private final SiteDirectory sites;
     private final PositionStore positions;
@@ -73,7 +78,7 @@ class Intake {
 
     private void storeSome(String topicId, Iterator<ConsumerRecord<byte[], byte[]>> records) {
         Map<Long, List<Delivery>> bySite = new HashMap<>();
-        Map<Integer, Position> next = new HashMap<>();
+        SortedMap<Integer, Position> next = new TreeMap<>();
         long bytes = 0;
         while (bytes < BYTES_AT_ONCE && records.hasNext()) {
             ConsumerRecord<byte[], byte[]> record = records.next();
@@ -88,10 +93,33 @@ class Intake {
             long newest = next.getOrDefault(record.partition(), Position.START).newestTime();
             next.put(record.partition(), new Position(record.offset() + 1, Math.max(newest, record.timestamp())));
         }
-        await(CompletableFuture.allOf(bySite.entrySet().stream()
-                .map(site -> CompletableFuture.runAsync(() -> store(site.getKey(), site.getValue()), writers))
+        await(CompletableFuture.allOf(transactions(bySite).stream()
+                .map(some -> CompletableFuture.runAsync(() -> store(some), writers))
                 .toArray(CompletableFuture[]::new)));
-        next.forEach((partition, position) -> positions.advance(topicId, partition, position));
+        positions.advance(topicId, next);
+    }
+
+    /** A commit costs more than a few events do, so quiet sites share one. Events of a deleted site go with it. */
+    private List<Map<Site, List<Delivery>>> transactions(Map<Long, List<Delivery>> bySite) {
+        List<Map<Site, List<Delivery>>> transactions = new ArrayList<>();
+        Map<Site, List<Delivery>> shared = Map.of();
+        for (Map.Entry<Long, List<Delivery>> each : bySite.entrySet()) {
+            Site site = await(sites.byId(each.getKey())).orElse(null);
+            List<Delivery> deliveries = each.getValue();
+            if (site == null) {
+                continue;
+            }
+            if (deliveries.stream().mapToLong(one -> one.events().size()).sum() > QUIET_EVENTS) {
+                transactions.add(Map.of(site, deliveries));
+                continue;
+            }
+            if (shared.size() % SITES_AT_ONCE == 0) {
+                shared = new HashMap<>();
+                transactions.add(shared);
+            }
+            shared.put(site, deliveries);
+        }
+        return transactions;
     }
 
     /** Empty if the record is corrupt, and has been set aside. */
@@ -111,13 +139,10 @@ class Intake {
         }
     }
 
-    /** Events of a site that has been deleted go with it. */
-    private void store(long siteId, List<Delivery> deliveries) {
-        await(sites.byId(siteId)).ifPresent(site -> {
-            SiteWriter.Outcome outcome = writer.store(site, deliveries);
-            stored.increment(outcome.stored());
-            repeated.increment(outcome.repeated());
-        });
+    private void store(Map<Site, List<Delivery>> bySite) {
+        SiteWriter.Outcome outcome = writer.store(bySite);
+        stored.increment(outcome.stored());
+        repeated.increment(outcome.repeated());
     }
 
     @PreDestroy

@@ -1,5 +1,9 @@
 package io.tidemark.rollup.intake;
 
+import static io.tidemark.common.store.Session.await;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidemark.common.catalog.Day;
@@ -21,14 +25,16 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Stores a site's events exactly once. One transaction, under the site's lock, skips the records and ids that it
+ * Stores events exactly once. One transaction, under the locks of some sites, skips the records and ids that each
  * has seen, stores the rest with their offsets, and marks their hours as changed.
  */
 public final class SiteWriter {
@@ -48,6 +54,10 @@ public final class SiteWriter {
 
     public record Outcome(int stored, int repeated) {
         static final Outcome NOTHING = new Outcome(0, 0);
+
+        Outcome plus(Outcome other) {
+            return new Outcome(stored + other.stored, repeated + other.repeated);
+        }
     }
 
     public SiteWriter(Database database, Clock clock, long idBytes) {
@@ -60,26 +70,34 @@ public final class SiteWriter {
                 .build();
     }
 
-    /** The deliveries of each partition must be in order, with none of this site's missing in between. */
-    public Outcome store(Site site, List<Delivery> deliveries) {
-        // Out of the cache until the commit, since it runs ahead of the database meanwhile.
-        SiteIds ids = Objects.requireNonNullElseGet(seenIds.asMap().remove(site.id()), SiteIds::new);
-        Outcome outcome = database.inTransaction(transaction -> SiteLock.acquire(transaction, site, clock)
-                .map(lock -> store(lock, ids, deliveries))
-                .orElse(Outcome.NOTHING));
-        seenIds.put(site.id(), ids);
+    /** The deliveries of each partition must be in order, with none of a site's missing in between. */
+    public Outcome store(Map<Site, List<Delivery>> bySite) {
+        // Out of the cache until the commit, since they run ahead of the database meanwhile.
+        Map<Long, SiteIds> ids = new HashMap<>();
+        bySite.keySet()
+                .forEach(site ->
+                        ids.put(site.id(), requireNonNullElseGet(seenIds.asMap().remove(site.id()), SiteIds::new)));
+        Outcome outcome = database.inTransaction(transaction -> {
+            List<Supplier<Outcome>> begun = SiteLock.acquireAll(transaction, bySite.keySet(), clock).stream()
+                    .map(lock -> begin(
+                            lock, requireNonNull(ids.get(lock.site().id())), requireNonNull(bySite.get(lock.site()))))
+                    .toList();
+            return begun.stream().map(Supplier::get).reduce(Outcome.NOTHING, Outcome::plus);
+        });
+        seenIds.putAll(ids);
         return outcome;
     }
 
-    private Outcome store(SiteLock lock, SiteIds seen, List<Delivery> deliveries) {
+    /** Asks for the site's days and returns the rest of the work, so that all the sites wait for theirs together. */
+    private Supplier<Outcome> begin(SiteLock lock, SiteIds seen, List<Delivery> deliveries) {
         EventBatch batch = new EventBatch();
         for (Delivery delivery : deliveries) {
             if (lock.advance(delivery.source(), delivery.offset(), delivery.time())) {
-                batch.addAll(delivery.events(), event -> true);
+                batch.addAll(delivery.events());
             }
         }
         if (batch.size() == 0) {
-            return Outcome.NOTHING;
+            return () -> Outcome.NOTHING;
         }
         long[] ids = IntStream.range(0, batch.size()).mapToLong(batch::id).toArray();
         BitSet repeats = Arrays.stream(ids).anyMatch(id -> id != Event.NONE) ? seen.repeats(ids, lock) : new BitSet();
@@ -87,8 +105,12 @@ public final class SiteWriter {
         if (lock.noteArrivals(stored) >= Packing.ENOUGH_EVENTS) {
             lock.needWorkerBy(clock.millis());
         }
-        lock.save(write(lock, batch, byDay(batch, repeats, lock.calendar())));
-        return new Outcome(stored, repeats.cardinality());
+        Map<LocalDate, IntArrayList> byDay = byDay(batch, repeats, lock.calendar());
+        CompletableFuture<Collection<Day>> days = lock.days(byDay.keySet());
+        return () -> {
+            lock.save(write(lock, batch, byDay, await(days)));
+            return new Outcome(stored, repeats.cardinality());
+        };
     }
 
     private static Map<LocalDate, IntArrayList> byDay(EventBatch batch, BitSet skipped, SiteCalendar calendar) {
@@ -118,12 +140,12 @@ public final class SiteWriter {
         return text >= SEGMENT_BYTES || (text + fields * FIELD_BYTES) / events.length > LARGEST_FRESH_BYTES;
     }
 
-    private List<Day> write(SiteLock lock, EventBatch batch, Map<LocalDate, IntArrayList> byDay) {
+    private List<Day> write(SiteLock lock, EventBatch batch, Map<LocalDate, IntArrayList> byDay, Collection<Day> days) {
         SegmentWriter writer = new SegmentWriter(batch);
         Map<LocalDate, int[]> fresh = new HashMap<>();
         List<Day> changed = new ArrayList<>();
-        for (Day day : lock.days(byDay.keySet()).values()) {
-            int[] events = Objects.requireNonNull(byDay.get(day.date())).toIntArray();
+        for (Day day : days) {
+            int[] events = requireNonNull(byDay.get(day.date())).toIntArray();
             BitSet hours = new BitSet();
             for (int event : events) {
                 hours.set(day.hourOf(batch.time(event)));

@@ -22,7 +22,6 @@ import io.tidemark.common.store.Superseded;
 import io.tidemark.common.time.SiteCalendar;
 import io.tidemark.common.upkeep.Agenda;
 import io.tidemark.common.upkeep.Chore;
-import io.tidemark.common.upkeep.Packer;
 import io.tidemark.common.upkeep.Packing;
 import io.tidemark.common.upkeep.Wishes;
 import io.tidemark.rollup.ids.SiteIds;
@@ -33,7 +32,7 @@ import java.util.function.Consumer;
 
 /** Does a site's chores. Any number of caretakers may be at one site: whoever commits second finds out, and drops it. */
 public final class Caretaker {
-    private static final long MANIFEST_BYTES = 16 << 20;
+    private static final long MANIFEST_BYTES = 32 << 20;
     private static final long CHORE_BYTES = 64 << 20;
 
     private final Database database;
@@ -43,6 +42,7 @@ public final class Caretaker {
     /** One thread: chores must leave the processors to ingest and queries. */
     private final Workers workers = new Workers(1);
 
+    private final Setbacks setbacks = new Setbacks();
     private final Allowance.Pool workMemory;
     private final Packer packer;
     private final Roller roller;
@@ -63,11 +63,24 @@ public final class Caretaker {
         try (Reading reading = open(site)) {
             long now = clock.millis();
             return new Agenda(reading.manifest(), site.settings(), now)
-                    .chores().stream().filter(chore -> chore.dueAt() <= now).toList();
+                    .chores().stream()
+                            .filter(chore -> setbacks.dueAt(site, chore) <= now)
+                            .toList();
         }
     }
 
+    /** A chore that fails is put off, so that the site's others go on. */
     public void perform(Site site, Chore chore) {
+        long start = clock.millis();
+        try {
+            packAndPerform(site, chore);
+        } catch (RuntimeException failure) {
+            setbacks.note(site, chore, start, clock.millis());
+            throw failure;
+        }
+    }
+
+    private void packAndPerform(Site site, Chore chore) {
         if (chore.kind() == Chore.Kind.ROLL_UP_DAY) {
             attempt(site, reading -> {
                 Day day = reading.manifest().day(chore.date()).orElseThrow();
@@ -108,7 +121,8 @@ public final class Caretaker {
                     Site site = await(sites.byId(known.id())).orElse(known);
                     Manifest manifest = manifests.refresh(site, manifests.lastKnown(site), transaction);
                     Agenda agenda = new Agenda(manifest, site.settings(), clock.millis());
-                    agenda.chores().forEach(chore -> lock.needWorkerBy(Math.max(chore.dueAt(), clock.millis())));
+                    agenda.chores()
+                            .forEach(chore -> lock.needWorkerBy(Math.max(setbacks.dueAt(site, chore), clock.millis())));
                     if (lock.idRevision() != 0) {
                         lock.ids()
                                 .expireBefore(SiteLock.revisionAt(clock.millis() - SiteIds.KEPT_MILLIS))

@@ -1,8 +1,7 @@
 package io.tidemark.rollup.upkeep;
 
-import io.tidemark.rollup.upkeep.RollupBuilder.Built;
-import io.tidemark.rollup.upkeep.RollupBuilder.Span;
 import static java.util.stream.Collectors.toSet;
+
 import io.tidemark.common.catalog.Day;
 import io.tidemark.common.catalog.Grain;
 import io.tidemark.common.catalog.Layout;
@@ -10,10 +9,11 @@ import io.tidemark.common.catalog.Month;
 import io.tidemark.common.catalog.Rollup;
 import io.tidemark.common.engine.Reading;
 import io.tidemark.common.store.Database;
-import io.tidemark.common.store.RollupStore.Entry;
 import io.tidemark.common.store.SiteLock;
 import io.tidemark.common.store.Superseded;
 import io.tidemark.common.time.TimeRange;
+import io.tidemark.rollup.upkeep.RollupBuilder.Built;
+import io.tidemark.rollup.upkeep.RollupBuilder.Span;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,8 @@ public final class Roller {
         for (Grain grain : grains) {
             (grain == Grain.MINUTE ? minutes : List.of(day.span())).forEach(range -> spans.add(new Span(grain, range)));
         }
-        Built built = new RollupBuilder(reading, layout, spans).build(day.rollup().leftOut());
+        Built built =
+                new RollupBuilder(reading, layout, spans).build(day.rollup().leftOut());
         if (day.sealed() && !built.leftOut().equals(day.rollup().leftOut())) {
             throw new IllegalStateException("The rollups of " + day.date() + " are all that is left of it, and cannot"
                     + " take in its late events in this heap.");

@@ -11,6 +11,7 @@ import io.tidemark.common.site.Site;
 import io.tidemark.common.site.SiteDirectory;
 import io.tidemark.common.store.Database;
 import io.tidemark.common.store.ScheduleStore;
+import io.tidemark.common.store.SiteStore;
 import io.tidemark.common.upkeep.Chore;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each site that is due a short turn, round after round. With nothing due, a round is one index look-up. */
 @Singleton
@@ -26,21 +28,25 @@ class Rounds {
     private static final Logger LOG = Logger.getLogger(Rounds.class);
     private static final int SITES_PER_ROUND = 64;
     private static final Duration TURN = Duration.ofSeconds(2);
-    /** Also how long a site waits after its worker died, or its chore failed. */
+    /** Also how long a site waits after its worker died. */
     private static final Duration LEASE = Duration.ofSeconds(15);
 
     private final ScheduleStore schedule;
+    private final SiteStore siteStore;
     private final SiteDirectory sites;
     private final Caretaker caretaker;
     private final Clock clock;
     private final MeterRegistry metrics;
     private final Counter failures;
+    private volatile @Nullable Long leased;
     private volatile boolean stopping;
 
     Rounds(Database database, SiteDirectory sites, Clock clock, MeterRegistry metrics) {
         this.schedule = new ScheduleStore(database);
+        this.siteStore = new SiteStore(database);
         this.sites = sites;
-        this.caretaker = new Caretaker(database, sites, clock, Runtime.getRuntime().maxMemory() / 4);
+        this.caretaker =
+                new Caretaker(database, sites, clock, Runtime.getRuntime().maxMemory() / 4);
         this.clock = clock;
         this.metrics = metrics;
         this.failures = metrics.counter("tidemark.chores.failed");
@@ -48,7 +54,7 @@ class Rounds {
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     synchronized void run() {
-        try {
+        unlessDatabaseIsDown(() -> {
             boolean worked = true;
             while (worked && !stopping) {
                 worked = false;
@@ -56,21 +62,16 @@ class Rounds {
                     worked |= !stopping && visit(siteId);
                 }
             }
-        } catch (Problem outage) {
-            LOG.warnf("Rollups are paused. %s", outage.getMessage());
-        }
+        });
     }
 
     private boolean visit(long siteId) {
         if (!schedule.lease(siteId, clock.millis(), clock.millis() + LEASE.toMillis())) {
             return false;
         }
-        try {
-            await(sites.byId(siteId)).ifPresent(this::takeTurn);
-        } catch (RuntimeException failure) {
-            failures.increment();
-            LOG.errorf(failure, "A chore of site %d failed, and will be tried again.", siteId);
-        }
+        leased = siteId;
+        attempt(siteId, () -> await(sites.byId(siteId)).ifPresent(this::takeTurn));
+        leased = null;
         return true;
     }
 
@@ -80,9 +81,41 @@ class Rounds {
         for (int i = 0; i < chores.size() && System.nanoTime() - end < 0 && !stopping; i++) {
             Chore chore = chores.get(i);
             metrics.timer("tidemark.chores", "kind", chore.kind().name().toLowerCase(Locale.ROOT))
-                    .record(() -> caretaker.perform(site, chore));
+                    .record(() -> attempt(site.id(), () -> caretaker.perform(site, chore)));
         }
         caretaker.endTurn(site);
+    }
+
+    private void attempt(long siteId, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException failure) {
+            failures.increment();
+            LOG.errorf(failure, "A chore of site %d failed, and will be tried again.", siteId);
+        }
+    }
+
+    /** Or every other worker would join in a chore that outlasts the lease. */
+    @Scheduled(every = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void renewLease() {
+        Long siteId = leased;
+        if (siteId != null) {
+            unlessDatabaseIsDown(() -> schedule.renew(siteId, clock.millis() + LEASE.toMillis()));
+        }
+    }
+
+    /** Finishes a deletion that was broken off. */
+    @Scheduled(every = "5m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void purge() {
+        unlessDatabaseIsDown(siteStore::purgeDeleted);
+    }
+
+    private static void unlessDatabaseIsDown(Runnable work) {
+        try {
+            work.run();
+        } catch (Problem outage) {
+            LOG.warnf("Upkeep is paused. %s", outage.getMessage());
+        }
     }
 
     /** Lets the chore at hand finish, so that the site is free for the next worker at once. */

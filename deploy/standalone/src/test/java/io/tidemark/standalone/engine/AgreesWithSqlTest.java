@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -153,7 +154,7 @@ class AgreesWithSqlTest {
                 reference.add(events.subList(from, to));
                 // A consumer that starts over brings records that are stored already.
                 int replayFrom = dice.oneIn(5) ? dice.nextInt(log.size()) : log.size() - 1;
-                dice.pick(writers).store(site.site(), log.subList(replayFrom, log.size()));
+                dice.pick(writers).store(Map.of(site.site(), log.subList(replayFrom, log.size())));
                 if (dice.oneIn(4)) {
                     RIG.pass(Duration.ofSeconds(1));
                     work(2);

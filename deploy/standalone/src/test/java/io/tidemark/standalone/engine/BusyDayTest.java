@@ -1,13 +1,18 @@
 package io.tidemark.standalone.engine;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.common.catalog.Day;
+import io.tidemark.common.catalog.Manifests;
+import io.tidemark.common.engine.Allowance;
+import io.tidemark.common.engine.Engine;
+import io.tidemark.common.engine.Reading;
+import io.tidemark.common.engine.Workers;
 import io.tidemark.common.event.Event;
 import io.tidemark.common.event.EventBatch;
+import io.tidemark.common.scan.Memory;
 import io.tidemark.rollup.intake.Delivery;
 import io.tidemark.rollup.intake.SiteWriter;
 import java.time.Duration;
@@ -17,6 +22,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -105,6 +112,31 @@ class BusyDayTest {
         assertThat(refreshed.at("/plan/events_scanned").asInt()).isEqualTo(500 * (3 + 4));
     }
 
+    @Test
+    void eventsThatTouchEveryVisitorOfALargeDayAreMergedInSlices() {
+        RIG.setTime(MIDNIGHT.plus(Duration.ofHours(20)));
+        DrivenSite site = DrivenSite.create(RIG, "{}");
+        long[] visitors = new Dice(3).longs(5_000, 1, Long.MAX_VALUE).toArray();
+        for (int[] pageviewsAt : new int[][] {{160, 8}, {1, 10}}) {
+            EventBatch batch = new EventBatch();
+            for (int i = 0; i < pageviewsAt[0] * visitors.length; i++) {
+                long time = MIDNIGHT.plus(Duration.ofHours(pageviewsAt[1])).toEpochMilli() + i;
+                batch.beginEvent(time, visitors[i % visitors.length], Event.NONE);
+            }
+            batch.beginEvent(MIDNIGHT.toEpochMilli(), Event.NONE, Event.NONE);
+            site.writer.store(Map.of(site.site(), List.of(new Delivery("topic/0", pageviewsAt[1], 0, batch))));
+        }
+
+        // Sorting all 805,000 at once would take 64 MB.
+        var allowance = new Allowance(Duration.ofDays(1), new Allowance.Pool(56 << 20));
+        var oneThread = new Engine(RIG.database, new Manifests(1 << 20), new Memory(Rig.AMPLE_MEMORY), new Workers(1));
+        try (Reading reading = oneThread.open(site.site(), allowance)) {
+            String counts = "{" + THE_DAY + "\"metrics\": [\"visitors\", \"visits\", \"bounces\", \"events\"]}";
+            assertThat(site.ask(reading, DrivenSite.json(counts)).at("/rows/0")).isEqualTo(DrivenSite.json("""
+                            {"visitors": 5000, "visits": 10000, "bounces": 5000, "events": 805002}"""));
+        }
+    }
+
     private static List<Fact> visitors(int count, String time) {
         return LongStream.rangeClosed(1, count)
                 .mapToObj(visitor -> Fact.pageview("2026-03-10T" + time + ":00Z", visitor, "/" + time))
@@ -160,7 +192,7 @@ class BusyDayTest {
         SiteWriter.Outcome send(SiteWriter writer, int from, int to) {
             EventBatch batch = new EventBatch();
             Arrays.stream(ids, from, to).forEach(id -> batch.beginEvent(MIDNIGHT.toEpochMilli(), Event.NONE, id));
-            return writer.store(site.site(), List.of(new Delivery("topic/0", offset++, 0, batch)));
+            return writer.store(Map.of(site.site(), List.of(new Delivery("topic/0", offset++, 0, batch))));
         }
     }
 }

@@ -30,6 +30,7 @@ import io.tidemark.rollup.upkeep.Caretaker;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 
 /** A site on a {@link Rig}, whose writer, worker and queries a test runs by hand. */
 final class DrivenSite {
@@ -78,7 +79,7 @@ final class DrivenSite {
     }
 
     SiteWriter.Outcome send(List<Fact> facts) {
-        return writer.store(site, List.of(record(0, facts)));
+        return writer.store(Map.of(site, List.of(record(0, facts))));
     }
 
     SiteWriter.Outcome send(Fact... facts) {
@@ -103,7 +104,11 @@ final class DrivenSite {
     }
 
     Reading open() {
-        return engine.open(site, Allowance.unlimited());
+        return engine.open(site, unlimited());
+    }
+
+    private static Allowance unlimited() {
+        return new Allowance(Duration.ofDays(1), new Allowance.Pool(Long.MAX_VALUE));
     }
 
     Manifest manifest() {
@@ -121,7 +126,7 @@ final class DrivenSite {
     }
 
     JsonNode ask(Engine replica, JsonNode request) {
-        try (Reading reading = replica.open(site, Allowance.unlimited())) {
+        try (Reading reading = replica.open(site, unlimited())) {
             return ask(reading, request);
         }
     }

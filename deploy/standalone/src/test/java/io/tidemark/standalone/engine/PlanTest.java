@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidemark.common.engine.Allowance;
 import io.tidemark.common.engine.Reading;
+import io.tidemark.common.input.Problem;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -123,6 +125,16 @@ class PlanTest {
             assertThatThrownBy(first::join).hasCauseInstanceOf(CancellationException.class);
             assertThat(second.join().at("/rows/0/visitors").asInt()).isEqualTo(2 * IN_DAY);
             assertThat(scanned(second.join())).isEqualTo(2 * IN_DAY);
+        }
+    }
+
+    @Test
+    void queryThatWaitsForPostgresqlStillRunsOutOfTime() throws SQLException {
+        var brief = new Allowance(Duration.ofSeconds(1), new Allowance.Pool(Long.MAX_VALUE));
+        try (Connection blocker = blockScans();
+                Reading reading = site.engine.open(site.site(), brief)) {
+            assertThatThrownBy(() -> site.ask(reading, json(TWO_DAYS))).isInstanceOf(Problem.class);
+            blocker.rollback();
         }
     }
 

@@ -10,19 +10,22 @@ import io.tidemark.common.catalog.Grain;
 import io.tidemark.common.catalog.Layout;
 import io.tidemark.common.engine.Reading;
 import io.tidemark.common.query.Filter;
+import io.tidemark.common.site.Site;
 import io.tidemark.common.store.SiteStore;
 import io.tidemark.common.store.Superseded;
 import io.tidemark.common.upkeep.Chore;
-import io.tidemark.common.upkeep.Packer;
 import io.tidemark.query.data.Eraser;
 import io.tidemark.rollup.intake.Delivery;
 import io.tidemark.rollup.intake.SiteWriter.Outcome;
+import io.tidemark.rollup.upkeep.Packer;
 import io.tidemark.rollup.upkeep.Roller;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -151,11 +154,12 @@ class RacesTest {
         Delivery first = site.record(0, List.of(pageview(DAY + "T16:00:00Z", 3, "/secret")));
         Delivery elsewhere = site.record(1, List.of(pageview(DAY + "T17:00:00Z", 4, "/")));
         Delivery second = site.record(0, List.of(pageview(DAY + "T18:00:00Z", 5, "/")));
-        assertThat(site.writer.store(site.site(), List.of(first, second))).isEqualTo(new Outcome(2, 0));
+        assertThat(site.writer.store(Map.of(site.site(), List.of(first, second))))
+                .isEqualTo(new Outcome(2, 0));
         assertThat(site.erase(json(ERASE_SECRET))).isEqualTo(2);
 
         // Offsets count by partition, so the one that lies between the other two is still new.
-        assertThat(RIG.newWriter().store(site.site(), List.of(first, elsewhere, second)))
+        assertThat(RIG.newWriter().store(Map.of(site.site(), List.of(first, elsewhere, second))))
                 .isEqualTo(new Outcome(1, 0));
         assertEventsAndVisits(4, 4);
     }
@@ -165,13 +169,33 @@ class RacesTest {
         List<Delivery> batch = List.of(site.record(0, List.of(pageview(DAY + "T16:00:00Z", 3, "/"))));
         int stored = Stream.generate(RIG::newWriter)
                 .limit(6)
-                .map(writer -> Background.start(() -> writer.store(site.site(), batch)))
+                .map(writer -> Background.start(() -> writer.store(Map.of(site.site(), batch))))
                 .toList()
                 .stream()
                 .mapToInt(writing -> writing.join().stored())
                 .sum();
         assertThat(stored).isEqualTo(1);
         assertEventsAndVisits(4, 4);
+    }
+
+    @Test
+    void writersThatRaceWithBatchesOfManySitesStoreEachOnce() {
+        List<DrivenSite> sites =
+                Stream.generate(() -> DrivenSite.create(RIG, "{}")).limit(20).toList();
+        Map<Site, List<Delivery>> bySite = new HashMap<>();
+        sites.forEach(each -> bySite.put(
+                each.site(),
+                List.of(each.record(
+                        0, List.of(pageview(DAY + "T16:00:00Z", 3, "/").withId(7))))));
+        new SiteStore(RIG.database).delete(sites.get(0).site());
+
+        List<Background<Outcome>> racing = Stream.generate(RIG::newWriter)
+                .limit(6)
+                .map(writer -> Background.start(() -> writer.store(bySite)))
+                .toList();
+        assertThat(racing.stream().mapToInt(writing -> writing.join().stored()).sum())
+                .isEqualTo(19);
+        assertThat(sites.subList(1, 20)).allMatch(each -> each.manifest().events() == 1);
     }
 
     @Test
@@ -215,6 +239,7 @@ class RacesTest {
     void workOnASiteThatIsDeletedMeanwhileLeavesNoRow() throws Exception {
         try (Reading before = site.open()) {
             new SiteStore(RIG.database).delete(site.site());
+            new SiteStore(RIG.database).purgeDeleted();
             assertThatThrownBy(() -> pack(before)).isInstanceOf(Superseded.class);
             assertThatThrownBy(() -> rollUpDay(before)).isInstanceOf(Superseded.class);
         }

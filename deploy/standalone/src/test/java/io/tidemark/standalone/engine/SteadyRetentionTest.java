@@ -31,7 +31,10 @@ class SteadyRetentionTest {
                 for (int batch : List.of(10_000, 10_000, 100, 100)) {
                     site.send(IntStream.range(0, batch)
                             .mapToObj(i -> Fact.pageview(
-                                            rig.clock.instant().minusSeconds(dice.nextInt(80_000)).toString(),
+                                            rig.clock
+                                                    .instant()
+                                                    .minusSeconds(dice.nextInt(80_000))
+                                                    .toString(),
                                             dice.nextLong(),
                                             "/" + dice.nextInt(50))
                                     .withId(dice.nextLong()))
@@ -47,14 +50,17 @@ class SteadyRetentionTest {
         long firstDays = sizes.get(2) - sizes.get(0);
         long lastDays = sizes.get(DAYS - 1) - sizes.get(DAYS_TO_FILL - 1);
         System.out.println("Bytes on disk, day by day: " + sizes);
-        assertThat(lastDays).as("the growth of the last 12 days, beside that of the first 2").isLessThan(firstDays);
+        assertThat(lastDays)
+                .as("the growth of the last 12 days, beside that of the first 2")
+                .isLessThan(firstDays);
     }
 
     /** Days pass faster here than autovacuum comes round. */
     private static long sizeAfterVacuum(Rig rig) throws SQLException {
         try (Connection connection = rig.connect();
                 Statement statement = connection.createStatement()) {
-            String tables = "SELECT %s FROM pg_tables WHERE schemaname = 'tidemark' AND tablename <> 'flyway_schema_history'";
+            String tables =
+                    "SELECT %s FROM pg_tables WHERE schemaname = 'tidemark' AND tablename <> 'flyway_schema_history'";
             statement.execute("VACUUM " + first(statement, tables.formatted("string_agg(tablename, ',')")));
             boolean isCitus = first(statement, "SELECT to_regproc('citus_version')") != null;
             String size = isCitus

@@ -1,4 +1,4 @@
-package io.tidemark.common.upkeep;
+package io.tidemark.rollup.upkeep;
 
 import io.tidemark.common.catalog.Day;
 import io.tidemark.common.engine.Reading;

@@ -1,0 +1,34 @@
+package io.tidemark.rollup.upkeep;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidemark.common.site.Site;
+import io.tidemark.common.upkeep.Chore;
+import java.time.LocalDate;
+
+/** The chores that have failed on this worker, and when to try each again. */
+final class Setbacks {
+    private static final long SHORTEST_REST = 15_000;
+    /** A chore that always fails takes no more than this part of the worker's time. */
+    private static final int REST_FOR_WORK = 10;
+
+    private static final int MOST = 10_000;
+
+    private final Cache<Key, Long> retryAt =
+            Caffeine.newBuilder().maximumSize(MOST).build();
+
+    private record Key(long siteId, Chore.Kind kind, LocalDate date) {
+        Key(Site site, Chore chore) {
+            this(site.id(), chore.kind(), chore.date());
+        }
+    }
+
+    void note(Site site, Chore chore, long startedAt, long failedAt) {
+        retryAt.put(new Key(site, chore), failedAt + Math.max(SHORTEST_REST, REST_FOR_WORK * (failedAt - startedAt)));
+    }
+
+    long dueAt(Site site, Chore chore) {
+        Long retry = retryAt.getIfPresent(new Key(site, chore));
+        return retry == null ? chore.dueAt() : Math.max(retry, chore.dueAt());
+    }
+}
