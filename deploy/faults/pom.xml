@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>tidemark-faults</artifactId>
-  <description>The packaged services as real processes, under faults and overload.</description>
+  <description>The packaged services as real processes, under faults, overload and a rollout.</description>
 
   <dependencies>
     <dependency>

@@ -54,6 +54,20 @@ tests:
         exp_samples:
           - {labels: '{alertname="TidemarkMarksStale"}', value: 1}
 
+  - name: a chore that keeps failing alerts, and those of one outage do not
+    interval: 1m
+    input_series:
+      - {series: 'tidemark_lag_seconds', values: 0x240}
+      - {series: 'tidemark_chores_failed_total', values: 0 5x99 5+1x140}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 90m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 170m
+        exp_samples:
+          - {labels: '{alertname="TidemarkChoresFailing"}', value: 1}
+
   - name: new losses alert, and old ones do not, even after an outage or on a new replica
     interval: 1m
     input_series:

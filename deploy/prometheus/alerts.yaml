@@ -35,6 +35,14 @@ groups:
           summary: A site's rollups are {{ $value | humanizeDuration }} overdue.
           description: Answers are right but slower. Expected during a backfill; otherwise see the workers' logs.
 
+      - alert: TidemarkChoresFailing
+        expr: sum(increase(tidemark_chores_failed_total[30m])) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: A day or a month keeps failing to be packed, rolled up or expired.
+          description: Its raw events may outstay their retention. The workers' logs name the site and the cause.
+
       # These three totals are kept in PostgreSQL, so a restart or a gap in the scrapes must not look like a change.
       - alert: TidemarkRecordsLost
         expr: max(tidemark_lost_records) > min(min_over_time(tidemark_lost_records[6h]))

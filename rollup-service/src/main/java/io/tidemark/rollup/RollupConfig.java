@@ -6,7 +6,7 @@ import io.smallrye.config.WithDefault;
 /** The worker's settings. */
 @ConfigMapping(prefix = "tidemark.rollup")
 public interface RollupConfig {
-    /** How many sites' events are stored at once. Each takes a database connection. */
+    /** How many transactions store events at once. Each takes a database connection. */
     @WithDefault("8")
     int writers();
 

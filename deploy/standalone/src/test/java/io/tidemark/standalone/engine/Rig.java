@@ -11,7 +11,10 @@ import io.tidemark.common.store.TableCopy;
 import io.tidemark.rollup.intake.SiteWriter;
 import io.tidemark.rollup.upkeep.Caretaker;
 import io.tidemark.servers.testing.TestServers;
+import io.tidemark.standalone.backup.BackupFile;
 import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -44,6 +47,12 @@ final class Rig implements AutoCloseable {
     /** With the schema as it was after an earlier migration. */
     Rig(String schemaVersion) {
         TableCopy.createSchema(address, schemaVersion);
+    }
+
+    /** With what a backup holds. */
+    Rig(Path backup) throws IOException {
+        BackupFile.load(backup, address);
+        migrate();
     }
 
     void migrate() {

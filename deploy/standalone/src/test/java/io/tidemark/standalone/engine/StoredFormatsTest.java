@@ -15,6 +15,7 @@ import io.tidemark.common.store.SiteStore;
 import io.tidemark.rollup.intake.SiteWriter.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -53,9 +54,13 @@ class StoredFormatsTest {
     }
 
     private static DrivenSite site() {
+        return site(RIG);
+    }
+
+    private static DrivenSite site(Rig rig) {
         return new DrivenSite(
-                RIG,
-                new SiteDirectory(new SiteStore(RIG.database))
+                rig,
+                new SiteDirectory(new SiteStore(rig.database))
                         .byName("fixture")
                         .join()
                         .orElseThrow());
@@ -122,6 +127,27 @@ class StoredFormatsTest {
                         .mapToObj(again::withId)
                         .toList()))
                 .isEqualTo(new Outcome(1, 4));
+    }
+
+    /** It has a pageview of {@code /0}, {@code /1} or {@code /2} by each of 1,500 users: too many for an exact sketch. */
+    @Test
+    void backupWithADenseSketch() throws Exception {
+        try (var rig = new Rig(
+                Path.of(StoredFormatsTest.class.getResource("backup-1.zip").toURI()))) {
+            rig.setTime(Instant.parse("2027-01-05T00:00:00Z"));
+            String query = """
+                    {"from": "2026-06-01", "to": "2026-06-30", "metrics": ["visitors", "users", "distinct(page)"],
+                     "bypass": ["rollups"]}""";
+            JsonNode scanned = site(rig).ask(query).at("/rows/0");
+            assertThat(scanned.get("visitors").asInt()).isEqualTo(1_500);
+            assertThat(scanned.get("distinct(page)").asInt()).isEqualTo(3);
+            assertThat(scanned.get("users").asInt()).isCloseTo(1_500, withinPercentage(2));
+
+            JsonNode rolledUp = site(rig).ask("""
+                    {"from": "2026-06-01", "to": "2026-06-30", "metrics": ["users"]}""");
+            assertThat(rolledUp.at("/plan/events_scanned").asInt()).isZero();
+            assertThat(rolledUp.at("/rows/0/users")).isEqualTo(scanned.get("users"));
+        }
     }
 
     /** The rollups must answer on their own, and the segments must too. */
