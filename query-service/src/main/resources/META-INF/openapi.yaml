@@ -256,7 +256,7 @@ paths:
       operationId: listFields
       tags: [Queries]
       summary: List the fields that have values
-      description: The first 2,000 by name, on the days of the range. Without a key, `user` and props are left out.
+      description: Those of the days of the range, with as many props as make 2,000. Without a key, `user` and props are left out.
       security: [{readKey: []}, {adminToken: []}, {}]
       parameters:
         - {name: from, in: query, description: The first day or instant; else open., schema: {type: string}}

@@ -1,11 +1,15 @@
 package io.tidemark.ingest.kafka;
 
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.smallrye.reactive.messaging.kafka.api.OutgoingKafkaRecordMetadata;
 import io.tidemark.common.input.Problem;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Emitter;
 import org.eclipse.microprofile.reactive.messaging.Message;
@@ -21,7 +25,7 @@ public final class Publisher {
     private final Emitter<byte[]> emitter;
     private final TopicWatch topic;
     private final GroupCommit groupCommit = new GroupCommit(this::send);
-    private final NewNames newNames = new NewNames();
+    private final ColumnPace pace = new ColumnPace();
 
     Publisher(
             @Channel("accepted-events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<byte[]> emitter,
@@ -40,11 +44,23 @@ public final class Publisher {
 
     /** Completes when every replica in sync has every record. */
     public CompletableFuture<Void> publish(Records records) {
-        newNames.admit(records.siteId(), records.fieldNames(), System.nanoTime());
-        List<CompletableFuture<Void>> stored = records.isSmallerThan(SHARED_BELOW_BYTES)
-                ? groupCommit.add(records)
-                : records.encodeAll().stream().map(this::send).toList();
+        ColumnPace.Turn turn = pace.admit(records.siteId(), records.fieldCount(), System.nanoTime());
+        List<CompletableFuture<Void>> stored =
+                records.isSmallerThan(SHARED_BELOW_BYTES) ? groupCommit.add(records) : send(records.encodeAll(), turn);
         return CompletableFuture.allOf(stored.toArray(CompletableFuture<?>[]::new));
+    }
+
+    private List<CompletableFuture<Void>> send(List<Records.Encoded> records, ColumnPace.Turn turn) {
+        if (turn.equals(ColumnPace.Turn.AT_ONCE)) {
+            return records.stream().map(this::send).toList();
+        }
+        // On the timer's one thread, which keeps them in order.
+        return IntStream.range(0, records.size())
+                .mapToObj(i -> CompletableFuture.completedFuture(records.get(i))
+                        .thenComposeAsync(
+                                this::send,
+                                delayedExecutor(turn.delayOf(i, records.size()), NANOSECONDS, Runnable::run)))
+                .toList();
     }
 
     private CompletableFuture<Void> send(Records.Encoded record) {

@@ -63,9 +63,9 @@ public final class Records {
         return siteId;
     }
 
-    /** Their hashes. */
-    IntSet fieldNames() {
-        return fieldNames;
+    /** Told apart by their hashes, so nearly. */
+    int fieldCount() {
+        return fieldNames.size();
     }
 
     boolean isSmallerThan(int bytes) {
