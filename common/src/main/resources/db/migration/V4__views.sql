@@ -1,5 +1,4 @@
 -- Views that show the packed tables as plain rows. docs/sql.md describes them, and docs/storage.md the formats.
--- The functions read no table, so that Citus can run a query about one site_id on the node that holds it.
 
 -- Packed numbers: a byte of width in bits, four bytes of count, then each number at that width.
 CREATE FUNCTION unpack(packed bytea) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
@@ -74,12 +73,28 @@ CREATE FUNCTION as_number(value text) RETURNS float8 LANGUAGE sql IMMUTABLE PARA
 RETURN CASE WHEN length(value) < 200 AND value ~ '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9][0-9]?)?$'
             THEN value::float8 END;
 
+-- Some columns of a segment. Citus cannot plan the views with these look-ups in them, but can call them on each node.
+CREATE FUNCTION stored_column(site bigint, segment bigint, name text)
+RETURNS TABLE (dictionary bytea, codes bytea, positions bytea) LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
+BEGIN
+    RETURN QUERY SELECT stored.dictionary, stored.codes, stored.positions FROM tidemark.segment_columns AS stored
+                 WHERE site_id = site AND segment_id = segment AND field = name COLLATE "C";
+END $$;
+
+CREATE FUNCTION stored_props(site bigint, segment bigint)
+RETURNS TABLE (field text, dictionary bytea, codes bytea, positions bytea) LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10 AS $$
+BEGIN
+    RETURN QUERY SELECT stored.field, stored.dictionary, stored.codes, stored.positions
+                 FROM tidemark.segment_columns AS stored
+                 WHERE site_id = site AND segment_id = segment AND stored.field LIKE 'props.%';
+END $$;
+
 -- The views events and event_props, whose lists of columns are written out here for each built-in field.
 -- A segment's columns are unpacked once, and only those that a query uses: OFFSET 0 keeps the planner from repeating
 -- that for each event, and from carrying whole columns through a sort or a join.
 DO $$
 DECLARE
-    stored constant text := 'FROM segment_columns WHERE (site_id, segment_id, field) = (segments.site_id, segments.id, %L)';
+    stored constant text := 'FROM stored_column(segments.site_id, segments.id, %L)';
     fresh constant text := 'sites JOIN (SELECT site_id, day, time, visitor, fields::jsonb FROM fresh_events) AS fresh
                             ON site_id = sites.id';
     unpacked text := format('segments.events, (SELECT unpack(codes) %s) AS millis,
@@ -111,8 +126,7 @@ BEGIN
             FROM (SELECT %1$s OFFSET 0) AS unpacked, LATERAL (
                 SELECT event, props FROM generate_series(1, unpacked.events) AS event LEFT JOIN (
                     SELECT event, jsonb_object_agg(substr(field, length('props.') + 1), value) AS props
-                    FROM segment_columns, unpack_column(dictionary, codes, positions)
-                    WHERE (site_id, segment_id) = (segments.site_id, segments.id) AND field LIKE 'props.%%'
+                    FROM stored_props(segments.site_id, segments.id), unpack_column(dictionary, codes, positions)
                     GROUP BY event
                 ) AS gathered USING (event)
                 OFFSET 0

@@ -11,6 +11,12 @@ BEGIN
     PERFORM pg_advisory_xact_lock('sites'::regclass::oid::bigint);
     SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 
+    -- The views call these from a shard, to read one beside it.
+    IF EXISTS (SELECT FROM pg_proc WHERE oid = to_regproc('stored_column') AND proconfig IS NULL) THEN
+        ALTER FUNCTION stored_column SET citus.allow_nested_distributed_execution = on;
+        ALTER FUNCTION stored_props SET citus.allow_nested_distributed_execution = on;
+    END IF;
+
     -- A copy on every node lets the views join a site's name to its rows.
     IF NOT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'sites'::regclass) THEN
         PERFORM create_reference_table('sites');

@@ -94,6 +94,8 @@ public final class TableCopy implements AutoCloseable {
     /** Replaces the rows of one of {@link #tables()}. */
     public void write(String table, InputStream rows) throws IOException {
         try (Statement statement = connection.createStatement()) {
+            // Citus cannot mix its two ways of reaching a shard in one transaction. Plain PostgreSQL ignores this.
+            statement.execute("SET LOCAL citus.enable_local_execution = off");
             statement.execute("TRUNCATE " + table);
             connection
                     .unwrap(PGConnection.class)

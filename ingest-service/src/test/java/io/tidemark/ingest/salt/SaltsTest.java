@@ -140,10 +140,18 @@ class SaltsTest {
         try (Connection connection = server.connect();
                 Statement statement = connection.createStatement()) {
             statement.execute("CHECKPOINT");
-            ResultSet file =
-                    statement.executeQuery("SELECT pg_read_binary_file(pg_relation_filepath('tidemark.salts'))");
+            ResultSet citus = statement.executeQuery("SELECT to_regproc('citus_version') IS NOT NULL");
+            citus.next();
+            String read = "SELECT encode(pg_read_binary_file(pg_relation_filepath(%s)), 'hex')";
+            String sql = read.formatted("'tidemark.salts'");
+            if (citus.getBoolean(1)) {
+                statement.execute("SELECT run_command_on_workers('CHECKPOINT')");
+                sql = "SELECT string_agg(result, '') FROM run_command_on_shards('tidemark.salts', $$%s$$)"
+                        .formatted(read.formatted("%L"));
+            }
+            ResultSet file = statement.executeQuery(sql);
             file.next();
-            return HexFormat.of().formatHex(file.getBytes(1));
+            return file.getString(1);
         }
     }
 }

@@ -57,8 +57,12 @@ class BackupFileTest {
 
     @Test
     void theSchemaHasNothingThatCopyingTablesWouldMiss() throws SQLException {
-        assertThat(select(current, "SELECT count(*) FROM pg_sequences")).isEqualTo("0");
-        assertThat(select(current, "SELECT count(*) FROM pg_constraint WHERE contype = 'f'"))
+        assertThat(select(current, "SELECT count(*) FROM pg_sequences WHERE schemaname = 'tidemark'"))
+                .isEqualTo("0");
+        assertThat(
+                        select(
+                                current,
+                                "SELECT count(*) FROM pg_constraint WHERE contype = 'f' AND connamespace = 'tidemark'::regnamespace"))
                 .isEqualTo("0");
     }
 

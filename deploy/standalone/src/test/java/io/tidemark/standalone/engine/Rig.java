@@ -86,6 +86,15 @@ final class Rig implements AutoCloseable {
         return connection;
     }
 
+    boolean isCitus() throws SQLException {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            return statement
+                    .executeQuery("SELECT FROM pg_extension WHERE extname = 'citus'")
+                    .next();
+        }
+    }
+
     /** How many rows a site has in a table. */
     long count(String table, DrivenSite site) throws SQLException {
         try (Connection connection = connect();

@@ -93,13 +93,12 @@ class SqlViewsTest {
 
     @Test
     void queryAboutOneDayAndFieldUnpacksNothingElse() throws SQLException {
-        String sql = "SELECT page, count(*) FROM events WHERE site = '%s' AND day = '2026-03-02' GROUP BY page";
-        JsonNode plan = json(texts("EXPLAIN (ANALYZE, FORMAT JSON) "
-                        + sql.formatted(SITE.site().name()))
-                .get(0));
+        String site = RIG.isCitus() ? OF_SITE : " WHERE site = '" + SITE.site().name() + "'";
+        String sql = "SELECT page, count(*) FROM events" + site + " AND day = '2026-03-02' GROUP BY page";
+        JsonNode plan = json(texts("EXPLAIN (ANALYZE, FORMAT JSON) " + sql).get(0));
         // One segment's dictionary and codes.
-        assertThat(plan.findParents("Relation Name"))
-                .filteredOn(scan -> scan.get("Relation Name").asText().equals("segment_columns"))
+        assertThat(plan.findParents("Function Name"))
+                .filteredOn(scan -> scan.get("Function Name").asText().startsWith("stored_"))
                 .extracting(scan -> scan.get("Actual Loops").asInt())
                 .containsExactly(1, 1);
     }

@@ -62,8 +62,7 @@ class SteadyRetentionTest {
             String tables =
                     "SELECT %s FROM pg_tables WHERE schemaname = 'tidemark' AND tablename <> 'flyway_schema_history'";
             statement.execute("VACUUM " + first(statement, tables.formatted("string_agg(tablename, ',')")));
-            boolean isCitus = first(statement, "SELECT to_regproc('citus_version')") != null;
-            String size = isCitus
+            String size = rig.isCitus()
                     ? "SELECT sum(citus_total_relation_size(logicalrelid)) FROM pg_dist_partition"
                     : tables.formatted("sum(pg_total_relation_size(tablename::text))");
             return Long.parseLong(first(statement, size));
