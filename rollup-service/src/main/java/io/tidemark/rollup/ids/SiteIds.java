@@ -1,55 +1,59 @@
 package io.tidemark.rollup.ids;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.tidemark.common.event.Event;
-import io.tidemark.common.store.IdStore;
 import io.tidemark.common.store.IdStore.Addition;
+import io.tidemark.common.store.IdStore.Block;
 import io.tidemark.common.store.IdStore.Run;
 import io.tidemark.common.store.SiteLock;
 import io.tidemark.common.time.SiteCalendar;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntRBTreeSet;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import java.util.ArrayList;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.BitSet;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
- * The event ids that one site has seen: the newest exactly, and the rest as Bloom filters over sorted runs in
- * PostgreSQL. It mirrors the database, and catches up under the site's lock with what other workers added.
+ * The event ids that one site has seen: the newest exactly, and the rest as sorted runs in PostgreSQL. It mirrors the
+ * database, and catches up under the site's lock with what other workers added.
  */
 public final class SiteIds {
     /** How long an id is remembered, at least. */
     public static final long KEPT_MILLIS = 7 * SiteCalendar.DAY;
 
     private static final int RUN_HASHES = 750_000;
-    private static final long LONGEST_TAIL = SiteLock.revisionAt(SiteCalendar.DAY);
+    private static final int WORTH_A_RUN = 10_000;
+    private static final long OLDEST_TAIL = SiteLock.revisionAt(SiteCalendar.DAY);
 
-    private final List<Run> runs = new ArrayList<>();
+    private Map<Run, SortedRun> runs = new HashMap<>();
     private LongOpenHashSet tail = new LongOpenHashSet();
     private long tailSince;
     private long revision;
     private String epoch = "";
 
     /** Which of these ids were seen before, if only earlier in this array. The others count as seen from now on. */
-    public BitSet repeats(long[] ids, SiteLock lock) {
+    public BitSet repeats(long[] ids, SiteLock lock, BloomFilters filters) {
+        boolean wasForgotten = revision == 0;
         catchUp(lock);
+        // A worker with too many sites for its memory must not read their long tails at every write.
+        int longestTail = wasForgotten && tail.size() >= WORTH_A_RUN ? 0 : RUN_HASHES;
         BitSet repeats = new BitSet();
-        runs.forEach(run -> findInRun(run, ids, lock.ids(), repeats));
+        LongSet inRuns = findInRuns(ids, lock, filters);
         LongArrayList added = new LongArrayList();
         for (int i = 0; i < ids.length; i++) {
-            if (ids[i] != Event.NONE && !repeats.get(i)) {
-                if (tail.add(ids[i])) {
-                    added.add(ids[i]);
-                } else {
-                    repeats.set(i);
-                }
+            if (ids[i] == Event.NONE) {
+                continue;
+            }
+            if (!inRuns.contains(ids[i]) && tail.add(ids[i])) {
+                added.add(ids[i]);
+            } else {
+                repeats.set(i);
             }
         }
         if (!added.isEmpty()) {
-            store(added.toLongArray(), lock);
+            store(added.toLongArray(), longestTail, lock);
         }
         return repeats;
     }
@@ -64,8 +68,12 @@ public final class SiteIds {
             revision = 0;
         }
         if (lock.idRevision() != revision) {
-            List<Run> newRuns = lock.ids().runsAfter(revision);
-            if (runs.addAll(newRuns)) {
+            Map<Run, SortedRun> known = runs;
+            runs = new HashMap<>();
+            for (Run run : lock.ids().runs()) {
+                runs.put(run, requireNonNullElseGet(known.get(run), () -> SortedRun.read(run, lock.ids())));
+            }
+            if (runs.keySet().stream().anyMatch(run -> run.revision() > revision)) {
                 clearTail();
             }
             for (Addition addition : lock.ids().tailAfter(revision)) {
@@ -74,42 +82,35 @@ public final class SiteIds {
             }
             revision = lock.idRevision();
         }
-        runs.removeIf(run -> run.revision() < oldestKept);
+        runs.keySet().removeIf(run -> run.revision() < oldestKept);
     }
 
-    private static void findInRun(Run run, long[] ids, IdStore store, BitSet repeats) {
-        IntArrayList suspects = new IntArrayList();
-        IntRBTreeSet blocks = new IntRBTreeSet();
-        for (int i = 0; i < ids.length; i++) {
-            if (BloomFilter.mayContain(run.filter(), ids[i]) && ids[i] != Event.NONE) {
-                int fence = Arrays.binarySearch(run.fences(), ids[i]);
-                suspects.add(i);
-                blocks.add(fence >= 0 ? fence : Math.max(0, -fence - 2));
+    /** Reads each block that may have one of the ids. A filter rules out nearly all, if there is room for it. */
+    private LongSet findInRuns(long[] ids, SiteLock lock, BloomFilters filters) {
+        Suspects suspects = new Suspects(lock.ids());
+        runs.forEach((run, sorted) -> {
+            long[] filter = filters.of(run, lock);
+            for (long id : ids) {
+                if (run.covers(id) && (filter == null || BloomFilter.mayContain(filter, id)) && id != Event.NONE) {
+                    suspects.add(id, new Block(run.revision(), sorted.blockOf(id)));
+                }
             }
-        }
-        if (!suspects.isEmpty()) {
-            long[] stored = store.blocks(run, blocks);
-            suspects.intStream()
-                    .filter(i -> Arrays.binarySearch(stored, ids[i]) >= 0)
-                    .forEach(repeats::set);
-        }
+            suspects.checkIfMany();
+        });
+        return suspects.confirmed();
     }
 
-    private void store(long[] added, SiteLock lock) {
+    private void store(long[] added, int longestTail, SiteLock lock) {
         lock.noteIdsChanged();
         revision = lock.revision();
         tailSince = tailSince == 0 ? revision : tailSince;
-        if (tail.size() < RUN_HASHES && revision - tailSince < LONGEST_TAIL) {
+        if (tail.size() < longestTail && revision - tailSince < OLDEST_TAIL) {
             lock.ids().add(new Addition(revision, added));
             return;
         }
-        long[] sorted = tail.toLongArray();
-        LongArrays.radixSort(sorted);
-        long[] fences = new long[(sorted.length - 1) / IdStore.BLOCK_HASHES + 1];
-        Arrays.setAll(fences, block -> sorted[block * IdStore.BLOCK_HASHES]);
-        Run run = new Run(revision, BloomFilter.of(sorted), fences);
-        lock.ids().replaceTail(run, sorted);
-        runs.add(run);
+        Run run = Run.ofAnyHash(revision);
+        runs.put(run, SortedRun.write(run, tail.toLongArray(), lock.ids()));
+        lock.ids().deleteTail();
         clearTail();
     }
 
@@ -121,8 +122,8 @@ public final class SiteIds {
     public long memory() {
         return 500
                 + 16L * tail.size()
-                + runs.stream()
-                        .mapToLong(run -> 8L * (run.filter().length + run.fences().length))
+                + runs.values().stream()
+                        .mapToLong(run -> 100 + 8L * run.fences().length)
                         .sum();
     }
 }

@@ -56,8 +56,8 @@ class Intake {
     Intake(Database database, SiteDirectory sites, Clock clock, RollupConfig config, MeterRegistry metrics) {
         this.sites = sites;
         this.positions = new PositionStore(database);
-        this.writer =
-                new SiteWriter(database, clock, (long) (Runtime.getRuntime().maxMemory() * config.idMemory()));
+        long idBytes = (long) (Runtime.getRuntime().maxMemory() * config.idMemory());
+        this.writer = new SiteWriter(database, clock, idBytes / 2, idBytes / 2);
         this.clock = clock;
         this.writers = Executors.newFixedThreadPool(config.writers(), work -> new Thread(work, "tidemark-writer"));
         this.stored = metrics.counter("tidemark.events.stored");

@@ -18,6 +18,7 @@ import io.tidemark.common.time.SiteCalendar;
 import io.tidemark.common.time.TimeRange;
 import io.tidemark.common.upkeep.Agenda;
 import io.tidemark.common.upkeep.Packing;
+import io.tidemark.rollup.ids.BloomFilters;
 import io.tidemark.rollup.ids.SiteIds;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.time.Clock;
@@ -51,6 +52,7 @@ public final class SiteWriter {
     private final Database database;
     private final Clock clock;
     private final Cache<Long, SiteIds> seenIds;
+    private final BloomFilters filters;
 
     public record Outcome(int stored, int repeated) {
         static final Outcome NOTHING = new Outcome(0, 0);
@@ -60,12 +62,14 @@ public final class SiteWriter {
         }
     }
 
-    public SiteWriter(Database database, Clock clock, long idBytes) {
+    /** The newest ids may take {@code tailBytes}, and the filters over the older ones {@code filterBytes}. */
+    public SiteWriter(Database database, Clock clock, long tailBytes, long filterBytes) {
+        this.filters = new BloomFilters(filterBytes);
         this.database = database;
         this.clock = clock;
         this.seenIds = Caffeine.newBuilder()
                 .executor(Runnable::run)
-                .maximumWeight(idBytes)
+                .maximumWeight(tailBytes)
                 .<Long, SiteIds>weigher((site, ids) -> (int) Math.min(Integer.MAX_VALUE, ids.memory()))
                 .build();
     }
@@ -100,7 +104,8 @@ public final class SiteWriter {
             return () -> Outcome.NOTHING;
         }
         long[] ids = IntStream.range(0, batch.size()).mapToLong(batch::id).toArray();
-        BitSet repeats = Arrays.stream(ids).anyMatch(id -> id != Event.NONE) ? seen.repeats(ids, lock) : new BitSet();
+        BitSet repeats =
+                Arrays.stream(ids).anyMatch(id -> id != Event.NONE) ? seen.repeats(ids, lock, filters) : new BitSet();
         int stored = batch.size() - repeats.cardinality();
         if (lock.noteArrivals(stored) >= Packing.ENOUGH_EVENTS) {
             lock.needWorkerBy(clock.millis());

@@ -24,6 +24,7 @@ import io.tidemark.common.upkeep.Agenda;
 import io.tidemark.common.upkeep.Chore;
 import io.tidemark.common.upkeep.Packing;
 import io.tidemark.common.upkeep.Wishes;
+import io.tidemark.rollup.ids.RunMerger;
 import io.tidemark.rollup.ids.SiteIds;
 import java.time.Clock;
 import java.time.Duration;
@@ -47,6 +48,7 @@ public final class Caretaker {
     private final Packer packer;
     private final Roller roller;
     private final Expirer expirer;
+    private final RunMerger runMerger;
 
     /** {@code workBytes} is the memory in which a rollup must be built. */
     public Caretaker(Database database, SiteDirectory sites, Clock clock, long workBytes) {
@@ -56,6 +58,7 @@ public final class Caretaker {
         this.clock = clock;
         this.packer = new Packer(database, clock);
         this.roller = new Roller(database, clock);
+        this.runMerger = new RunMerger(database, clock);
         this.expirer = new Expirer(database, clock);
     }
 
@@ -111,6 +114,14 @@ public final class Caretaker {
                 expirer.expireRaw(site, day);
             }
             default -> roller.rollUp(reading, day, wishes.grainsOf(day), wishes.layoutOf(day));
+        }
+    }
+
+    public void mergeIds(Site site) {
+        try {
+            runMerger.mergeOneDay(site);
+        } catch (Superseded ignored) {
+            // Another worker has.
         }
     }
 

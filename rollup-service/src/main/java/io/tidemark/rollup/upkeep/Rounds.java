@@ -83,6 +83,7 @@ class Rounds {
             metrics.timer("tidemark.chores", "kind", chore.kind().name().toLowerCase(Locale.ROOT))
                     .record(() -> attempt(site.id(), () -> caretaker.perform(site, chore)));
         }
+        attempt(site.id(), () -> caretaker.mergeIds(site));
         caretaker.endTurn(site);
     }
 

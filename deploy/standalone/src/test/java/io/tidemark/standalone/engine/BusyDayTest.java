@@ -179,6 +179,30 @@ class BusyDayTest {
         assertThat(sender.send(site.writer, 899_990, 900_000)).isEqualTo(new SiteWriter.Outcome(0, 10));
     }
 
+    @Test
+    void idsAreKnownOnceADaysRunsAreMergedAndWithoutMemoryForFilters() throws Exception {
+        RIG.setTime(MIDNIGHT);
+        DrivenSite site = DrivenSite.create(RIG, "{}");
+        long[] ids = new Dice(4).longs(2_400_000).toArray();
+        IdSender sender = new IdSender(site, ids);
+        for (int from = 0; from < 2_250_000; from += 750_000) {
+            sender.send(site.writer, from, from + 750_000);
+        }
+        sender.send(site.writer, 2_250_000, 2_300_000);
+        RIG.pass(Duration.ofDays(1).minusSeconds(1));
+        site.caretaker.mergeIds(site.site());
+        assertThat(RIG.count("id_runs", site, "lowest > -9e18")).isZero();
+
+        RIG.pass(Duration.ofSeconds(1));
+        site.caretaker.mergeIds(site.site());
+        assertThat(RIG.count("id_runs", site, "lowest > -9e18")).isEqualTo(2);
+
+        SiteWriter frugal = new SiteWriter(RIG.database, RIG.clock, Rig.AMPLE_MEMORY, 0);
+        assertThat(sender.send(site.writer, 0, 2_310_000)).isEqualTo(new SiteWriter.Outcome(10_000, 2_300_000));
+        assertThat(sender.send(frugal, 2_200_000, 2_320_000)).isEqualTo(new SiteWriter.Outcome(10_000, 110_000));
+        assertThat(sender.send(frugal, 5, 8)).isEqualTo(new SiteWriter.Outcome(0, 3));
+    }
+
     private static final class IdSender {
         private final DrivenSite site;
         private final long[] ids;

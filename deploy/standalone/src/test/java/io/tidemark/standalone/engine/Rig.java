@@ -73,7 +73,7 @@ final class Rig implements AutoCloseable {
     }
 
     SiteWriter newWriter() {
-        return new SiteWriter(database, clock, AMPLE_MEMORY);
+        return new SiteWriter(database, clock, AMPLE_MEMORY, AMPLE_MEMORY);
     }
 
     Caretaker newCaretaker() {
@@ -97,10 +97,14 @@ final class Rig implements AutoCloseable {
 
     /** How many rows a site has in a table. */
     long count(String table, DrivenSite site) throws SQLException {
+        return count(table, site, "true");
+    }
+
+    long count(String table, DrivenSite site, String condition) throws SQLException {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement();
-                ResultSet count = statement.executeQuery("SELECT count(*) FROM " + table + " WHERE site_id = "
-                        + site.site().id())) {
+                ResultSet count = statement.executeQuery("SELECT count(*) FROM " + table + " WHERE " + condition
+                        + " AND site_id = " + site.site().id())) {
             count.next();
             return count.getLong(1);
         }

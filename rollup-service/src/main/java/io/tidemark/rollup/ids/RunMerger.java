@@ -1,0 +1,101 @@
+package io.tidemark.rollup.ids;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.tidemark.common.site.Site;
+import io.tidemark.common.store.Database;
+import io.tidemark.common.store.IdStore;
+import io.tidemark.common.store.IdStore.Run;
+import io.tidemark.common.store.SiteLock;
+import io.tidemark.common.store.Superseded;
+import io.tidemark.common.store.Transaction;
+import io.tidemark.common.time.SiteCalendar;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Rewrites a day's runs of ids as the same number, each with its own range of hashes. An id is then looked for in one
+ * run of each day, however many ids a site has. The site is locked only for the swap.
+ */
+public final class RunMerger {
+    private static final int RUNS_TO_MERGE = 16;
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private final Database database;
+    private final Clock clock;
+
+    public RunMerger(Database database, Clock clock) {
+        this.database = database;
+        this.clock = clock;
+    }
+
+    /** Throws {@link Superseded} if another worker was first. */
+    public void mergeOneDay(Site site) {
+        try (Transaction snapshot = database.snapshot(PATIENCE)) {
+            IdStore before = new IdStore(snapshot, site.id());
+            List<Run> inputs = choose(before.runs(), clock.millis());
+            if (!inputs.isEmpty()) {
+                database.inTransaction(transaction -> rewrite(site, inputs, before, transaction));
+            }
+        }
+    }
+
+    /** All the runs of a day that has ended, or today's newest once they are many. */
+    static List<Run> choose(List<Run> runs, long now) {
+        long today = now / SiteCalendar.DAY;
+        Map<Long, List<Run>> byDay = runs.stream()
+                // Expiry holds the site's lock, and must never wait for rows that a merge holds.
+                .filter(run -> SiteLock.millisOf(run.revision()) > now - SiteIds.KEPT_MILLIS + SiteCalendar.DAY)
+                .collect(groupingBy(run -> SiteLock.millisOf(run.revision()) / SiteCalendar.DAY));
+        for (Map.Entry<Long, List<Run>> day : byDay.entrySet()) {
+            List<Run> unmerged =
+                    day.getValue().stream().filter(run -> !run.isMerged()).toList();
+            long layers = day.getValue().stream().filter(run -> run.covers(0)).count();
+            if (day.getKey() < today && layers > 1) {
+                return day.getValue();
+            }
+            if (unmerged.size() >= RUNS_TO_MERGE) {
+                return unmerged;
+            }
+        }
+        return List.of();
+    }
+
+    private SiteLock rewrite(Site site, List<Run> inputs, IdStore before, Transaction transaction) {
+        IdStore after = new IdStore(transaction, site.id());
+        Superseded.unless(after.delete(inputs));
+        List<SortedRun> sources =
+                inputs.stream().map(run -> SortedRun.read(run, before)).toList();
+        long newest = inputs.stream().mapToLong(Run::revision).max().orElseThrow();
+        long width = Long.divideUnsigned(-1, inputs.size());
+        for (int part = 0; part < inputs.size(); part++) {
+            long lowest = Long.MIN_VALUE + part * width;
+            // Their revisions lie among those of the inputs, and they expire with the newest.
+            Run run = new Run(newest - part, lowest, part == inputs.size() - 1 ? Long.MAX_VALUE : lowest + width - 1);
+            LongArrayList hashes = new LongArrayList();
+            sources.stream()
+                    .filter(source -> source.run().overlaps(run))
+                    .forEach(source -> before.read(
+                            IntStream.rangeClosed(source.blockOf(run.lowest()), source.blockOf(run.highest()))
+                                    .mapToObj(block ->
+                                            new IdStore.Block(source.run().revision(), block))
+                                    .toList(),
+                            hash -> {
+                                if (run.covers(hash)) {
+                                    hashes.add(hash);
+                                }
+                            }));
+            // One part is on its way while the next is gathered, and no more.
+            transaction.flush();
+            SortedRun.write(run, hashes.toLongArray(), after);
+        }
+        SiteLock lock = Superseded.lock(transaction, site, clock);
+        lock.noteIdsChanged();
+        lock.save(List.of());
+        return lock;
+    }
+}

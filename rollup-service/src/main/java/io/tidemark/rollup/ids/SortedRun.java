@@ -1,0 +1,29 @@
+package io.tidemark.rollup.ids;
+
+import io.tidemark.common.store.IdStore;
+import io.tidemark.common.store.IdStore.Run;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
+
+/** A stored run, with the first hash of each of its blocks. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record SortedRun(Run run, long[] fences) {
+    static SortedRun read(Run run, IdStore store) {
+        return new SortedRun(run, store.fences(run));
+    }
+
+    /** Sorts the hashes, and stores them. */
+    static SortedRun write(Run run, long[] hashes, IdStore store) {
+        LongArrays.radixSort(hashes);
+        long[] fences = new long[(hashes.length + IdStore.BLOCK_HASHES - 1) / IdStore.BLOCK_HASHES];
+        Arrays.setAll(fences, block -> hashes[block * IdStore.BLOCK_HASHES]);
+        store.add(run, BloomFilter.of(hashes), fences, hashes);
+        return new SortedRun(run, fences);
+    }
+
+    /** The one block that could have a hash. */
+    int blockOf(long hash) {
+        int fence = Arrays.binarySearch(fences, hash);
+        return fence >= 0 ? fence : Math.max(0, -fence - 2);
+    }
+}
