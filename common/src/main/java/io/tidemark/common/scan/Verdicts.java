@@ -74,7 +74,11 @@ public final class Verdicts {
             return verdicts;
         }
         synchronized (values) {
+            verdicts = known;
             int before = verdicts.length;
+            if (before >= limit) {
+                return verdicts;
+            }
             int length = Math.max(values.size(), before + before / 2);
             reserve.accept(length - before);
             verdicts = Arrays.copyOf(verdicts, length);
@@ -85,8 +89,8 @@ public final class Verdicts {
                     verdicts[values.find(wanted)] = UNKNOWN;
                 }
             }
+            known = verdicts;
         }
-        known = verdicts;
         return verdicts;
     }
 }

@@ -128,6 +128,7 @@ public final class IdStore {
 
     /** Whether they were all still there. If not, the caller must roll back. */
     public boolean delete(List<Run> runs) {
+        transaction.endIfAbandoned();
         String sql =
                 "DELETE FROM id_runs WHERE site_id = $1 AND revision = $2 AND lowest = $3 AND highest = $4 RETURNING 1";
         List<Tuple> keys = runs.stream()

@@ -62,8 +62,7 @@ public final class SiteLock {
 
     /** Waits for the locks of the sites that still exist. All take them in one order, so no two wait for each other. */
     public static List<SiteLock> acquireAll(Transaction transaction, Collection<Site> sites, Clock clock) {
-        // A process that freezes while it holds a lock must not hold up the others.
-        transaction.write("SELECT set_config('idle_in_transaction_session_timeout', '15s', true)");
+        transaction.endIfAbandoned();
         // A statement for each site, since Citus locks rows on one shard at a time.
         String sql = "SELECT site_id, revision, timezone, offsets, arrivals, id_revision, " + SiteStore.EPOCH
                 + " AS epoch FROM rollup_marks WHERE site_id = $1 FOR NO KEY UPDATE";

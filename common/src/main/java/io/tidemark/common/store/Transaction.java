@@ -54,6 +54,11 @@ public final class Transaction extends Session implements AutoCloseable {
         return await(rows);
     }
 
+    /** For one that takes locks: a process that freezes while it holds them must not hold up the others. */
+    void endIfAbandoned() {
+        write("SELECT set_config('idle_in_transaction_session_timeout', '15s', true)");
+    }
+
     /** Waits until all that was sent has run. */
     public void flush() {
         run("SELECT");

@@ -271,7 +271,7 @@ class LimitsTest {
         List<Socket> idle = new ArrayList<>();
         try {
             URI url = query.request(site, "export").build().uri();
-            while (idle.size() < 12) {
+            while (idle.size() < 9) {
                 var socket = new Socket(url.getHost(), url.getPort());
                 idle.add(socket);
                 socket.getOutputStream()
@@ -279,7 +279,11 @@ class LimitsTest {
                                 .formatted(url.getPath(), Deployment.ADMIN_TOKEN)
                                 .getBytes(UTF_8));
             }
-            Wait.until("an export has begun", () -> idle.stream().anyMatch(LimitsTest::hasBytes));
+            // Two have begun, six wait, and the last is refused.
+            Wait.until(
+                    "all have arrived",
+                    () -> idle.stream().filter(LimitsTest::hasBytes).count() == 3);
+            assertRefused(query.send(query.request(site, "export?format=csv")), 429, "waiting");
             assertThat(count(site, "events")).isEqualTo(PAGES);
         } finally {
             for (Socket socket : idle) {

@@ -71,12 +71,23 @@ public final class MemoryBudget {
             }
         }
 
+        public synchronized long held() {
+            return ofReserve + ofRest;
+        }
+
+        /** Gives back all but that much. */
+        public synchronized void shrinkTo(long bytes) {
+            long reserve = Math.min(ofReserve, bytes);
+            long rest = Math.min(ofRest, bytes - reserve);
+            reserveUsed.addAndGet(reserve - ofReserve);
+            restUsed.addAndGet(rest - ofRest);
+            ofReserve = reserve;
+            ofRest = rest;
+        }
+
         @Override
-        public synchronized void close() {
-            reserveUsed.addAndGet(-ofReserve);
-            restUsed.addAndGet(-ofRest);
-            ofReserve = 0;
-            ofRest = 0;
+        public void close() {
+            shrinkTo(0);
         }
     }
 }

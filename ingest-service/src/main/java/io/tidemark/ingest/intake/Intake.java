@@ -101,9 +101,11 @@ public final class Intake {
     /** Stores the events of a body. Completes when they are durable, and fails if any of them may not be. */
     public CompletableFuture<Receipt> submit(Site site, Body body, Translation translation) {
         return onSuitableThread(body, same -> {
+            long held = body.lease().held();
             try {
                 return store(site, body, translation, false);
             } catch (RequestSalts.WouldBlock e) {
+                body.lease().shrinkTo(held);
                 return on(saltWaiters, body, again -> store(site, body, translation, true));
             }
         });

@@ -27,6 +27,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -65,12 +66,12 @@ public class ExportResource {
         }
         StreamingOutput events = out -> {
             try {
-                // Not closed on failure: a file that ends cleanly would pass for a whole one.
-                ExportFormat.Writer writer = format.open(out);
-                readings.export(caller, request, reading -> write(reading, range, writer));
-                writer.close();
+                readings.export(caller, request, reading -> write(reading, range, format, out));
             } catch (RuntimeException failure) {
-                request.request().connection().close();
+                // A file that ends cleanly would pass for a whole one.
+                if (request.response().headWritten()) {
+                    request.request().connection().close();
+                }
                 throw failure;
             }
         };
@@ -95,7 +96,18 @@ public class ExportResource {
                         .toList());
     }
 
-    private static long write(Reading reading, TimeRange range, ExportFormat.Writer writer) {
+    private static long write(Reading reading, TimeRange range, ExportFormat format, OutputStream out) {
+        try {
+            ExportFormat.Writer writer = format.open(out);
+            long written = write(reading, range, writer);
+            writer.close();
+            return written;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static long write(Reading reading, TimeRange range, ExportFormat.Writer writer) throws IOException {
         long written = 0;
         Event event = new Event();
         List<Segment> segments = reading.manifest()
@@ -112,11 +124,7 @@ public class ExportResource {
             stored.appendTo(batch, stored.allRows());
             for (int i = 0; i < batch.size(); i++) {
                 if (batch.time(i) >= range.from() && batch.time(i) < range.to()) {
-                    try {
-                        writer.write(batch.read(i, event));
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
+                    writer.write(batch.read(i, event));
                     written++;
                 }
             }

@@ -28,6 +28,8 @@ public class Readings {
     private static final int ATTEMPTS = 3;
     private static final Duration LONG_JOB = Duration.ofHours(12);
     private static final int EXPORTS_AT_ONCE = 6;
+    private static final int EXPORTS_WAITING = 18;
+    private static final int QUERIES_WAITING = 120;
 
     private final Engine engine;
     private final Clock clock;
@@ -35,7 +37,7 @@ public class Readings {
     private final Allowance.Pool memory;
     private final Turnstile queries;
     /** Apart from queries, since a slow reader keeps its place for as long as it likes. */
-    private final Turnstile exports = new Turnstile(EXPORTS_AT_ONCE);
+    private final Turnstile exports = new Turnstile(EXPORTS_AT_ONCE, EXPORTS_WAITING);
 
     private final Timer time;
     private final Counter cacheHits;
@@ -50,7 +52,7 @@ public class Readings {
         this.clock = clock;
         this.timeout = config.timeout();
         this.memory = new Allowance.Pool((long) (Runtime.getRuntime().maxMemory() * config.workMemory()));
-        this.queries = new Turnstile(config.concurrency());
+        this.queries = new Turnstile(config.concurrency(), QUERIES_WAITING);
         this.time = Timer.builder("tidemark.query").publishPercentileHistogram().register(metrics);
         this.cacheHits = metrics.counter("tidemark.query.cache.hits");
         this.eventsScanned = metrics.counter("tidemark.query.events.scanned");

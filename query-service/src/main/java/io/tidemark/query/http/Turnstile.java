@@ -14,21 +14,20 @@ import java.util.function.Supplier;
 /** Limits how many requests run at once. No party gets more than a share, so none can keep the others waiting. */
 final class Turnstile {
     private static final int SHARE = 3;
-    private static final int MOST_WAITING_FOR_PARTY = 40;
-    /** Each holds a thread, which a party that is within its share must still find. */
-    private static final int MOST_REQUESTS = 120;
-
     private static final int CHECK_MILLIS = 100;
 
     private final Semaphore all;
     private final int mostForParty;
+    private final int mostWaiting;
     private final AtomicInteger requests = new AtomicInteger();
     private final Map<Object, Lane> lanes = new ConcurrentHashMap<>();
 
     /** {@code requests} counts those that run or wait. */
     private record Lane(Semaphore running, int requests) {}
 
-    Turnstile(int most) {
+    /** Each that waits holds a thread, so past {@code mostWaiting} in all, only a party within its share may. */
+    Turnstile(int most, int mostWaiting) {
+        this.mostWaiting = mostWaiting;
         this.all = new Semaphore(most, true);
         this.mostForParty = Math.max(1, most / SHARE);
     }
@@ -40,9 +39,10 @@ final class Turnstile {
                         ? new Lane(new Semaphore(mostForParty, true), 1)
                         : new Lane(known.running, known.requests + 1)));
         try {
-            int mayWait = requests.incrementAndGet() > MOST_REQUESTS ? 0 : MOST_WAITING_FOR_PARTY;
+            int mayWait = requests.incrementAndGet() > mostWaiting ? 0 : mostWaiting / SHARE;
             if (lane.requests > mostForParty + mayWait) {
-                throw new Problem(Problem.Code.TOO_MANY_REQUESTS, "This site has too many queries waiting. Try again.");
+                throw new Problem(
+                        Problem.Code.TOO_MANY_REQUESTS, "This site has too many requests waiting. Try again.");
             }
             return holding(lane.running, allowance, () -> holding(all, allowance, work));
         } finally {

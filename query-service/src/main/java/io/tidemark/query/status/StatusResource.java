@@ -50,7 +50,7 @@ public class StatusResource {
     private final Cache<Long, Size> sizes =
             Caffeine.newBuilder().maximumSize(SIZES_KEPT).build();
 
-    /** However many viewers there are, they cost one measurement. */
+    /** Public viewers share a measurement, since they may be any number. */
     private final Cache<Long, JsonNode> shownToPublic =
             Caffeine.newBuilder().expireAfterWrite(PUBLIC_FRESHNESS).build();
 
@@ -69,9 +69,16 @@ public class StatusResource {
     @Path("{site}/status")
     public JsonNode status(@RestPath("site") String name, RoutingContext request) {
         Access.Grant caller = callers.require(Access.Need.READ, name, request);
-        return caller.role() == Access.Role.PUBLIC
-                ? shownToPublic.get(caller.site().id(), id -> measure(caller, request))
-                : measure(caller, request);
+        if (caller.role() != Access.Role.PUBLIC) {
+            return measure(caller, request);
+        }
+        // Not computed within the cache, where those who wait for it would each hold a thread that nothing counts.
+        JsonNode status = shownToPublic.getIfPresent(caller.site().id());
+        if (status == null) {
+            status = measure(caller, request);
+            shownToPublic.put(caller.site().id(), status);
+        }
+        return status;
     }
 
     private JsonNode measure(Access.Grant caller, RoutingContext request) {

@@ -41,6 +41,7 @@ public final class BloomFilters {
     }
 
     private long taken() {
+        loaded.cleanUp();
         return loaded.policy().eviction().orElseThrow().weightedSize().orElseThrow();
     }
 }

@@ -91,7 +91,7 @@ public final class SiteIds {
         runs.forEach((run, sorted) -> {
             long[] filter = filters.of(run, lock);
             for (long id : ids) {
-                if (run.covers(id) && (filter == null || BloomFilter.mayContain(filter, id)) && id != Event.NONE) {
+                if (run.covers(id) && (filter == null || sorted.mayContain(filter, id)) && id != Event.NONE) {
                     suspects.add(id, new Block(run.revision(), sorted.blockOf(id)));
                 }
             }

@@ -17,8 +17,22 @@ record SortedRun(Run run, long[] fences) {
         LongArrays.radixSort(hashes);
         long[] fences = new long[(hashes.length + IdStore.BLOCK_HASHES - 1) / IdStore.BLOCK_HASHES];
         Arrays.setAll(fences, block -> hashes[block * IdStore.BLOCK_HASHES]);
-        store.add(run, BloomFilter.of(hashes), fences, hashes);
+        store.add(run, filter(run, hashes), fences, hashes);
         return new SortedRun(run, fences);
+    }
+
+    static long[] filter(Run run, long[] hashes) {
+        return BloomFilter.of(
+                Arrays.stream(hashes).map(hash -> spread(run, hash)).toArray());
+    }
+
+    boolean mayContain(long[] filter, long hash) {
+        return BloomFilter.mayContain(filter, spread(run, hash));
+    }
+
+    /** A filter places a hash by its top bits, which are alike all through a merged run. */
+    private static long spread(Run run, long hash) {
+        return run.isMerged() ? Long.rotateLeft(hash, Integer.SIZE) : hash;
     }
 
     /** The one block that could have a hash. */

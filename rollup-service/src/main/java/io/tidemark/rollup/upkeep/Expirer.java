@@ -23,7 +23,7 @@ final class Expirer {
         this.clock = clock;
     }
 
-    /** Seals a day, unless its rollups lack something that the raw events have. */
+    /** Seals a day, unless it has events that its rollups have not taken in. */
     void expireRaw(Site site, Day day) {
         change(site, day, (lock, current) -> {
             Superseded.unless(current.isRolledUp() && current.version() == day.version() && !current.sealed());

@@ -38,7 +38,12 @@ public final class Roller {
 
     /** Throws {@link Superseded} if the day's rollups have changed since the reading. */
     public void rollUp(Reading reading, Day day, Set<Grain> grains, Layout layout) {
+        // What was left out gets another try once the day has ended, since the heap may have grown.
+        Set<String> leftOut = grains.contains(Grain.DAY) && !day.sealed()
+                ? Set.of()
+                : day.rollup().leftOut();
         boolean keepsMinutes = grains.contains(Grain.MINUTE)
+                && leftOut.equals(day.rollup().leftOut())
                 && day.rollup().grains().contains(Grain.MINUTE)
                 && day.rollup().layout().equals(layout);
         List<TimeRange> minutes = changedHours(day, keepsMinutes ? day.rollup().stamp() : 0);
@@ -46,9 +51,8 @@ public final class Roller {
         for (Grain grain : grains) {
             (grain == Grain.MINUTE ? minutes : List.of(day.span())).forEach(range -> spans.add(new Span(grain, range)));
         }
-        Built built =
-                new RollupBuilder(reading, layout, spans).build(day.rollup().leftOut());
-        if (day.sealed() && !built.leftOut().equals(day.rollup().leftOut())) {
+        Built built = new RollupBuilder(reading, layout, spans).build(leftOut);
+        if (day.sealed() && !built.leftOut().equals(leftOut)) {
             throw new IllegalStateException("The rollups of " + day.date() + " are all that is left of it, and cannot"
                     + " take in its late events in this heap.");
         }

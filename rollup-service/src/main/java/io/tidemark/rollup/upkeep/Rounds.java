@@ -70,8 +70,11 @@ class Rounds {
             return false;
         }
         leased = siteId;
-        attempt(siteId, () -> await(sites.byId(siteId)).ifPresent(this::takeTurn));
-        leased = null;
+        try {
+            attempt(siteId, () -> await(sites.byId(siteId)).ifPresent(this::takeTurn));
+        } finally {
+            leased = null;
+        }
         return true;
     }
 

@@ -1,0 +1,28 @@
+package io.tidemark.rollup.ids;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.common.store.IdStore.Run;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SortedRunTest {
+    @ParameterizedTest
+    @CsvSource({"-9223372036854775808, 9223372036854775807", "0, 72057594037927936"})
+    void filterKnowsItsHashesAndFewOthersHoweverNarrowTheirRange(long lowest, long highest) {
+        var random = new SplittableRandom(1);
+        Run run = new Run(1, lowest, highest);
+        long[] hashes = random.longs(100_000, lowest, highest).toArray();
+        long[] filter = SortedRun.filter(run, hashes);
+        SortedRun sorted = new SortedRun(run, new long[0]);
+
+        assertThat(Arrays.stream(hashes).allMatch(hash -> sorted.mayContain(filter, hash)))
+                .isTrue();
+        assertThat(random.longs(100_000, lowest, highest)
+                        .filter(hash -> sorted.mayContain(filter, hash))
+                        .count())
+                .isLessThan(50);
+    }
+}
