@@ -15,11 +15,13 @@ import java.util.function.Function;
 /** Batches of 1,000, from HTTP to queryable, against a committed {@code COPY} of each into one indexed table. */
 final class Batches {
     private static final int CONNECTIONS = 4;
+    /** Enough that the worker has to merge segments while they come. */
+    private static final int EVENTS = 1_500_000;
 
     private Batches() {}
 
     static void run(Bench bench, Consumer<Figure> report) throws Exception {
-        WebTraffic traffic = bench.lastHour(bench.size(500_000));
+        WebTraffic traffic = bench.lastHour(bench.size(EVENTS));
         var plain = new Feed(render(traffic, Ndjson::plain), traffic.events(), CONNECTIONS, Site::events);
         var withIds = new Feed(render(traffic, Ndjson::withId), traffic.events(), CONNECTIONS, Site::events);
         List<byte[]> copies = render(traffic, hit -> Postgres.line(Column.HITS_AS_SENT, hit));

@@ -95,7 +95,7 @@ final class PairIndex {
             return;
         }
         // Some room to spare, since both limits tend to creep up.
-        long columns = widest <= width ? width : widest + widest / 8L;
+        long columns = widest <= width ? width : widest + widest / (tallest == 1 ? 1L : 8L);
         long area = columns * (tallest + tallest / 2L);
         if (area <= Math.min(LARGEST_GRID, Math.max(SMALL_GRID, lookups * PLACES_PER_LOOKUP))) {
             rebuild((int) columns, (int) area);

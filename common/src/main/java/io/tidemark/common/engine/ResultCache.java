@@ -42,7 +42,7 @@ final class ResultCache {
         long bytes =
                 result.stream().mapToLong(partial -> partial.cells().memory()).sum();
         Memo memo = new Memo();
-        memo.put(Partial.class, result, bytes + scan.shape().memory);
+        memo.put(Partial.class, result, bytes + scan.shape().memory());
         memory.results(vocabulary).put(scan.asKey(), memo);
         underWay.remove(new Key(vocabulary, scan), claim.result);
         claim.result.complete(result);

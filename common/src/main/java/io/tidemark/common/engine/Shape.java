@@ -23,9 +23,6 @@ final class Shape {
     final boolean choosesByVisit;
 
     final boolean needsVisits;
-    /** What its texts keep in memory, which a request can make as large as itself. */
-    final long memory;
-
     private final int hash;
 
     Shape(Filter filter, List<String> groups, Set<Measure> measures) {
@@ -34,19 +31,23 @@ final class Shape {
         this.measures = measures;
         this.choosesByVisit = filter instanceof Filter.After || fields().anyMatch(Field::belongsToVisit);
         this.needsVisits = choosesByVisit || measures.stream().anyMatch(Measure::needsVisits);
-        this.memory = Stream.of(
-                        fields(),
-                        measures.stream().flatMap(measure -> measure.fields().stream()),
-                        filter.matches().flatMap(match -> match.values().stream()))
-                .flatMap(texts -> texts)
-                .mapToLong(text -> BYTES_PER_TEXT + 2L * text.length())
-                .sum();
         this.hash = Objects.hash(filter, groups, measures);
     }
 
     /** The fields that it groups or filters by. */
     Stream<String> fields() {
         return Stream.concat(groups.stream(), filter.fields()).distinct();
+    }
+
+    /** What its texts keep in memory, which a request can make as large as itself. */
+    long memory() {
+        return Stream.of(
+                        fields(),
+                        measures.stream().flatMap(measure -> measure.fields().stream()),
+                        filter.matches().flatMap(match -> match.values().stream()))
+                .flatMap(texts -> texts)
+                .mapToLong(text -> BYTES_PER_TEXT + 2L * text.length())
+                .sum();
     }
 
     /** The same with only its counts, or with only its other measures. */

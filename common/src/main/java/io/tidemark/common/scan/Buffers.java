@@ -1,6 +1,7 @@
 package io.tidemark.common.scan;
 
 import io.tidemark.common.segment.EventOrder;
+import io.tidemark.common.segment.Segment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Buffers {
             pool.add(new int[0]);
         }
         if (pool.get(taken).length < size) {
-            int length = size + size / 8;
+            int length = Math.max(size + size / 8, Math.min(2 * size, Segment.TARGET_EVENTS));
             long more = (long) Integer.BYTES * (length - pool.get(taken).length);
             reserved += more;
             reserve.accept(more);

@@ -1,19 +1,29 @@
 package io.tidemark.common.scan;
 
+import static java.util.Comparator.comparingDouble;
+
 import io.tidemark.common.column.Codes;
 import io.tidemark.common.query.Filter;
 import io.tidemark.common.query.ValueTest;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoublePredicate;
 import java.util.function.LongConsumer;
 
 /** Narrows rows by filters. One request's threads share it, and with it what is known of each value. */
 public final class Filters {
+    private static final int SAMPLE_ROWS = 500;
+    private static final int COST_OF_OTHER_TESTS = 3;
+
     private final Vocabulary vocabulary;
     private final Runnable checkDeadline;
     private final LongConsumer reserve;
     private final Map<Filter.Match, Verdicts> verdicts = new ConcurrentHashMap<>();
+    private final Map<Filter, List<Filter>> orders = Collections.synchronizedMap(new IdentityHashMap<>());
 
     public Filters(Vocabulary vocabulary, Runnable checkDeadline, LongConsumer reserve) {
         this.vocabulary = vocabulary;
@@ -42,7 +52,7 @@ public final class Filters {
         Rows narrow(Filter.Match match, boolean negated, Rows rows);
     }
 
-    private static Rows narrow(Filter filter, boolean negated, Rows rows, Buffers buffers, Leaves leaves) {
+    private Rows narrow(Filter filter, boolean negated, Rows rows, Buffers buffers, Leaves leaves) {
         if (rows.count() == 0) {
             return rows;
         }
@@ -55,10 +65,34 @@ public final class Filters {
         // "Any" is what is left over by "all fail", so both only ever narrow.
         boolean isAny = filter instanceof Filter.Any;
         Rows left = rows;
-        for (Filter part : filter instanceof Filter.Any any ? any.parts() : ((Filter.All) filter).parts()) {
+        List<Filter> order = orders.get(filter);
+        if (order == null) {
+            Set<Filter> parts = filter instanceof Filter.Any any ? any.parts() : ((Filter.All) filter).parts();
+            order = sharpestFirst(parts, isAny, rows, buffers, leaves);
+            orders.put(filter, order);
+        }
+        for (Filter part : order) {
             left = narrow(part, isAny, left, buffers, leaves);
         }
         return isAny == negated ? left : rows.without(left, buffers);
+    }
+
+    /** By how many rows of a sample each part turns away for its cost, since the next sees only those that are left. */
+    private List<Filter> sharpestFirst(Set<Filter> parts, boolean negated, Rows rows, Buffers buffers, Leaves leaves) {
+        record Trial(Filter part, double worth) {}
+        Rows sample = new Rows(rows.numbers(), Math.min(rows.count(), SAMPLE_ROWS));
+        return parts.stream()
+                .map(part -> {
+                    double turnedAway = sample.count()
+                            - narrow(part, negated, sample, buffers, leaves).count();
+                    int cost = part.matches()
+                            .mapToInt(match -> match.operator() == Filter.Operator.IN ? 1 : COST_OF_OTHER_TESTS)
+                            .sum();
+                    return new Trial(part, turnedAway / cost);
+                })
+                .sorted(comparingDouble(Trial::worth).reversed())
+                .map(Trial::part)
+                .toList();
     }
 
     private Rows byId(Filter.Match match, Codes column, boolean negated, Rows rows, Buffers buffers) {

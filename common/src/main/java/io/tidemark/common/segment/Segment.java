@@ -38,6 +38,11 @@ public record Segment(
         return 2 * revision;
     }
 
+    /** The revision that stored the oldest events of its run. */
+    public long oldestRevision() {
+        return run / 2;
+    }
+
     public boolean isFresh() {
         return id < 0;
     }

@@ -7,6 +7,7 @@ import io.tidemark.common.catalog.Grain;
 import io.tidemark.common.catalog.Manifest;
 import io.tidemark.common.catalog.Marks;
 import io.tidemark.common.catalog.Month;
+import io.tidemark.common.segment.Segment;
 import io.tidemark.common.site.Settings;
 import io.tidemark.common.upkeep.Chore.Kind;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ public final class Agenda {
     public static final long PAUSE = 500;
     /** but no longer than this, so that a steady trickle cannot starve it. */
     private static final long LONGEST_WAIT = 30_000;
+    /** Merging more runs at once rewrites each event fewer times. */
+    private static final long LONGEST_WAIT_TO_PACK = 3_000;
 
     private final Manifest manifest;
     private final Wishes wishes;
@@ -60,12 +63,19 @@ public final class Agenda {
         boolean ended = wishes.hasEnded(day);
         boolean lacking = !day.rollup().layout().equals(wishes.layoutOf(day))
                 || !day.rollup().grains().containsAll(wishes.grainsOf(day));
-        if (!Packing.routine(day).isEmpty()) {
-            add(Kind.PACK, day, now);
+        List<Segment> loose = Packing.routine(day);
+        if (!loose.isEmpty()) {
+            boolean slowsQueries = day.freshEvents() >= Packing.ENOUGH_EVENTS;
+            add(
+                    Kind.PACK,
+                    day,
+                    slowsQueries
+                            ? now
+                            : afterPause(day.version(), loose.get(0).oldestRevision(), LONGEST_WAIT_TO_PACK));
         }
         if (day.staleSince() != 0 || lacking) {
             int hour = firstStaleHour(day, lacking);
-            long pause = day.staleSince() == 0 ? now : afterPause(day.version(), day.staleSince());
+            long pause = day.staleSince() == 0 ? now : afterPause(day.version(), day.staleSince(), LONGEST_WAIT);
             marks.pullBack(day, hour, manifest.calendar());
             settled &= !ended;
             if (ended) {
@@ -94,7 +104,7 @@ public final class Agenda {
         settled &= now < month.span().to();
         // Otherwise a chore for one of its days comes first, and this one is considered again after it.
         if (month.days().stream().allMatch(day -> day.rollup().grains().contains(Grain.DAY))) {
-            long pause = afterPause(month.version(), month.rollup().stamp());
+            long pause = afterPause(month.version(), month.rollup().stamp(), LONGEST_WAIT);
             chores.add(new Chore(
                     Kind.ROLL_UP_MONTH,
                     month.firstDay(),
@@ -112,10 +122,10 @@ public final class Agenda {
         return 0;
     }
 
-    private long afterPause(long version, long waitingSince) {
+    private long afterPause(long version, long waitingSince, long longest) {
         // A revision well ahead of the clock means that the clock was put back; waiting for it could take days.
         boolean isAhead = millisOf(version) > now + LONGEST_WAIT;
-        return isAhead ? now : Math.min(millisOf(version) + PAUSE, millisOf(waitingSince) + LONGEST_WAIT);
+        return isAhead ? now : Math.min(millisOf(version) + PAUSE, millisOf(waitingSince) + longest);
     }
 
     private void add(Kind kind, Day day, long dueAt) {
