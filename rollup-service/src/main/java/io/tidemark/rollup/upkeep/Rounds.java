@@ -1,9 +1,11 @@
 package io.tidemark.rollup.upkeep;
 
 import static io.tidemark.common.store.Session.await;
+import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
 import io.tidemark.common.input.Problem;
@@ -17,8 +19,10 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +40,7 @@ class Rounds {
     private final SiteDirectory sites;
     private final Caretaker caretaker;
     private final Clock clock;
-    private final MeterRegistry metrics;
+    private final Map<Chore.Kind, Timer> timers = new EnumMap<>(Chore.Kind.class);
     private final Counter failures;
     private volatile @Nullable Long leased;
     private volatile boolean stopping;
@@ -48,7 +52,10 @@ class Rounds {
         this.caretaker =
                 new Caretaker(database, sites, clock, Runtime.getRuntime().maxMemory() / 4);
         this.clock = clock;
-        this.metrics = metrics;
+        for (Chore.Kind kind : Chore.Kind.values()) {
+            timers.put(
+                    kind, metrics.timer("tidemark.chores", "kind", kind.name().toLowerCase(Locale.ROOT)));
+        }
         this.failures = metrics.counter("tidemark.chores.failed");
     }
 
@@ -83,7 +90,7 @@ class Rounds {
         List<Chore> chores = caretaker.dueChores(site);
         for (int i = 0; i < chores.size() && System.nanoTime() - end < 0 && !stopping; i++) {
             Chore chore = chores.get(i);
-            metrics.timer("tidemark.chores", "kind", chore.kind().name().toLowerCase(Locale.ROOT))
+            requireNonNull(timers.get(chore.kind()))
                     .record(() -> attempt(site.id(), () -> caretaker.perform(site, chore)));
         }
         attempt(site.id(), () -> caretaker.mergeIds(site));
