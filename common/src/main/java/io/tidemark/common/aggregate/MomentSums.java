@@ -86,10 +86,7 @@ public final class MomentSums extends Accumulator {
         for (int i = 0, size = units.size(); i < size; i++) {
             double value = longBitsToDouble(values[rows[i]]);
             if (!Double.isNaN(value)) {
-                if (withSpread) {
-                    includeSpread(cells[i] * width, 1, value, value, value, 0, 0);
-                }
-                includeSum(cells[i] * width, 1, value);
+                include(cells[i] * width, 1, value, value, value, value, 0);
             }
         }
     }
@@ -114,6 +111,14 @@ public final class MomentSums extends Accumulator {
             }
             includeSum(to, from[at + COUNT], from[at + SUM]);
         }
+    }
+
+    /** Numbers whose squares are taken about their mean. */
+    private void include(int at, double count, double sum, double min, double max, double mean, double squares) {
+        if (withSpread) {
+            includeSpread(at, count, min, max, mean, 0, squares);
+        }
+        includeSum(at, count, sum);
     }
 
     private void includeSum(int at, double count, double sum) {
@@ -166,10 +171,7 @@ public final class MomentSums extends Accumulator {
             double sum = longBitsToDouble(sums[i]);
             double min = longBitsToDouble(mins[i]);
             double max = longBitsToDouble(maxes[i]);
-            if (withSpread) {
-                includeSpread(filled[i] * width, numbers, min, max, sum / numbers, 0, longBitsToDouble(squares[i]));
-            }
-            includeSum(filled[i] * width, numbers, sum);
+            include(filled[i] * width, numbers, sum, min, max, sum / numbers, longBitsToDouble(squares[i]));
         }
     }
 

@@ -15,7 +15,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * Rewrites a day's runs of ids as the same number, each with its own range of hashes. An id is then looked for in one
@@ -77,18 +76,7 @@ public final class RunMerger {
             // Their revisions lie among those of the inputs, and they expire with the newest.
             Run run = new Run(newest - part, lowest, part == inputs.size() - 1 ? Long.MAX_VALUE : lowest + width - 1);
             LongArrayList hashes = new LongArrayList();
-            sources.stream()
-                    .filter(source -> source.run().overlaps(run))
-                    .forEach(source -> before.read(
-                            IntStream.rangeClosed(source.blockOf(run.lowest()), source.blockOf(run.highest()))
-                                    .mapToObj(block ->
-                                            new IdStore.Block(source.run().revision(), block))
-                                    .toList(),
-                            hash -> {
-                                if (run.covers(hash)) {
-                                    hashes.add(hash);
-                                }
-                            }));
+            sources.forEach(source -> source.addWithin(run, before, hashes));
             // One part is on its way while the next is gathered, and no more.
             transaction.flush();
             SortedRun.write(run, hashes.toLongArray(), after);

@@ -1,9 +1,13 @@
 package io.tidemark.rollup.ids;
 
 import io.tidemark.common.store.IdStore;
+import io.tidemark.common.store.IdStore.Block;
 import io.tidemark.common.store.IdStore.Run;
 import it.unimi.dsi.fastutil.longs.LongArrays;
+import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** A stored run, with the first hash of each of its blocks. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -33,6 +37,21 @@ record SortedRun(Run run, long[] fences) {
     /** A filter places a hash by its top bits, which are alike all through a merged run. */
     private static long spread(Run run, long hash) {
         return run.isMerged() ? Long.rotateLeft(hash, Integer.SIZE) : hash;
+    }
+
+    /** Reads those of its hashes that another run's range covers. */
+    void addWithin(Run range, IdStore store, LongList hashes) {
+        if (!run.overlaps(range)) {
+            return;
+        }
+        List<Block> blocks = IntStream.rangeClosed(blockOf(range.lowest()), blockOf(range.highest()))
+                .mapToObj(number -> new Block(run.revision(), number))
+                .toList();
+        store.read(blocks, hash -> {
+            if (range.covers(hash)) {
+                hashes.add(hash);
+            }
+        });
     }
 
     /** The one block that could have a hash. */
