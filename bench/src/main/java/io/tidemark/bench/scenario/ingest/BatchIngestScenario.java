@@ -40,9 +40,8 @@ public final class BatchIngestScenario {
                         () -> plain.rate(bench),
                         () -> withIds.rate(bench),
                         () -> IngestLoad.rateOfPostgres(bench, copies, CONNECTIONS, PostgresPeer::copy)));
-        report.accept(Figure.rates("Batches of 1,000", "events/s", rates.get(0), PEER, rates.get(2), 0.5));
-        report.accept(
-                Figure.rates("Batches of 1,000, with ids", "events/s", rates.get(1), PEER, rates.get(2), 1 / 3.0));
+        report.accept(Figure.rates("Batches of 1,000", "events/s", rates.get(0), PEER, rates.get(2), 1));
+        report.accept(Figure.rates("Batches of 1,000, with ids", "events/s", rates.get(1), PEER, rates.get(2), 0.8));
     }
 
     /** Sends batches with ids to a site that has to remember more earlier ids than its heap could hold. */
