@@ -11,6 +11,6 @@ public interface RollupConfig {
     int writers();
 
     /** The largest share of the heap for remembering event ids. Those that do not fit are looked up in PostgreSQL. */
-    @WithDefault("0.2")
+    @WithDefault("0.4")
     double idMemory();
 }

@@ -6,26 +6,44 @@ import it.unimi.dsi.fastutil.HashCommon;
  * A blocked Bloom filter for hashes that are already uniform. A hash sets two bits in each of four adjacent words, so a
  * look-up costs one cache miss. About one absent hash in 5,000 is a false positive.
  *
- * <p>Filters are stored with their runs, so the choice of bits must never change.
+ * <p>To save memory, a filter can be {@linkplain #folded folded} to half its size. It still contains all its hashes,
+ * but one absent hash in 200 is then a false positive, and after a second fold one in ten.
+ *
+ * <p>Filters are stored with their runs, unfolded, so the choice of bits must never change.
  */
 final class BloomFilter {
     private static final int BITS_PER_HASH = 24;
     private static final int BLOCK_WORDS = 4;
+    /** After a third fold, most absent hashes would be false positives. */
+    private static final int MAX_FOLDS = 2;
 
-    private BloomFilter() {}
+    private final long[] words;
+    private final int unfoldedBlocks;
+    private final int folds;
 
-    static long[] of(long[] hashes) {
-        long[] words = new long[BLOCK_WORDS * (1 + hashes.length * BITS_PER_HASH / (BLOCK_WORDS * Long.SIZE))];
-        for (long hash : hashes) {
-            for (int word = 0; word < BLOCK_WORDS; word++) {
-                words[blockStart(words, hash) + word] |= mask(hash, word);
-            }
-        }
-        return words;
+    private BloomFilter(long[] words, int unfoldedBlocks, int folds) {
+        this.words = words;
+        this.unfoldedBlocks = unfoldedBlocks;
+        this.folds = folds;
     }
 
-    static boolean mayContain(long[] words, long hash) {
-        int blockStart = blockStart(words, hash);
+    static BloomFilter ofStored(long[] words) {
+        return new BloomFilter(words, words.length / BLOCK_WORDS, 0);
+    }
+
+    static BloomFilter of(long[] hashes) {
+        BloomFilter filter =
+                ofStored(new long[BLOCK_WORDS * (1 + hashes.length * BITS_PER_HASH / (BLOCK_WORDS * Long.SIZE))]);
+        for (long hash : hashes) {
+            for (int word = 0; word < BLOCK_WORDS; word++) {
+                filter.words[filter.blockStart(hash) + word] |= mask(hash, word);
+            }
+        }
+        return filter;
+    }
+
+    boolean mayContain(long hash) {
+        int blockStart = blockStart(hash);
         long missing = 0;
         for (int word = 0; word < BLOCK_WORDS; word++) {
             missing |= mask(hash, word) & ~words[blockStart + word];
@@ -33,12 +51,41 @@ final class BloomFilter {
         return missing == 0;
     }
 
+    /** A filter of half the size, in which each block has the bits of two neighbouring blocks of this one. */
+    BloomFilter folded() {
+        int blocks = words.length / BLOCK_WORDS;
+        long[] half = new long[BLOCK_WORDS * ((blocks + 1) / 2)];
+        for (int block = 0; block < blocks; block++) {
+            for (int word = 0; word < BLOCK_WORDS; word++) {
+                half[BLOCK_WORDS * (block / 2) + word] |= words[BLOCK_WORDS * block + word];
+            }
+        }
+        return new BloomFilter(half, unfoldedBlocks, folds + 1);
+    }
+
+    int folds() {
+        return folds;
+    }
+
+    boolean canFold() {
+        return folds < MAX_FOLDS;
+    }
+
+    /** The backing array, not a copy. */
+    long[] words() {
+        return words;
+    }
+
+    long memoryBytes() {
+        return (long) Long.BYTES * words.length;
+    }
+
     /**
      * The index of the first word of a hash's block. Multiplying the top 32 bits by the number of blocks and keeping
-     * the high half scales them to that range, without a division.
+     * the high half scales them to that range, without a division. Each fold has halved the block's number.
      */
-    private static int blockStart(long[] words, long hash) {
-        return BLOCK_WORDS * (int) (((hash >>> 32) * (words.length / BLOCK_WORDS)) >>> 32);
+    private int blockStart(long hash) {
+        return BLOCK_WORDS * (int) (((hash >>> 32) * unfoldedBlocks) >>> (32 + folds));
     }
 
     /**

@@ -8,11 +8,13 @@ import io.tidemark.storage.catalog.Revisions;
 import io.tidemark.storage.postgres.catalog.SiteChange;
 import io.tidemark.storage.postgres.data.IdStore;
 import io.tidemark.storage.postgres.data.IdStore.Addition;
-import io.tidemark.storage.postgres.data.IdStore.Block;
 import io.tidemark.storage.postgres.data.IdStore.IdRun;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import it.unimi.dsi.fastutil.longs.LongSets;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,7 +58,7 @@ public final class SeenIds {
      */
     public BitSet repeats(long[] ids, SiteChange change, BloomFilters filters) {
         boolean isCold = revision == 0;
-        catchUp(change);
+        catchUp(change, filters);
         // If a worker has too many sites for its memory, their ids are evicted between writes. Turning a long tail into
         // a run at once saves reading it again for every write.
         int maxTailHashes = isCold && tail.size() >= MIN_RUN_HASHES ? 0 : MAX_TAIL_HASHES;
@@ -89,7 +91,7 @@ public final class SeenIds {
                 .orElse(OptionalLong.empty());
     }
 
-    private void catchUp(SiteChange change) {
+    private void catchUp(SiteChange change, BloomFilters filters) {
         long oldestKept = change.revision() - Revisions.fromMillis(RETENTION_MILLIS);
         // Start over if the tail has expired hashes, or in a new epoch: a restored database may lack hashes that are
         // held here.
@@ -110,6 +112,7 @@ public final class SeenIds {
                                 known.get(run),
                                 () -> SortedRun.read(run, change.tables().ids())));
             }
+            known.keySet().stream().filter(run -> !runs.containsKey(run)).forEach(run -> filters.forget(run, change));
             // A run that is newer than this object has taken in the tail that is held here.
             if (runs.keySet().stream().anyMatch(run -> run.revision() > revision)) {
                 clearTail();
@@ -128,14 +131,16 @@ public final class SeenIds {
      * loaded, that is hardly any.
      */
     private LongSet findInRuns(long[] ids, SiteChange change, BloomFilters filters) {
+        if (runs.isEmpty()) {
+            return LongSets.EMPTY_SET;
+        }
+        // Once the ids are sorted, those that a merged run covers lie together.
+        long[] sortedIds = Arrays.stream(ids).filter(id -> id != Event.NONE).toArray();
+        LongArrays.radixSort(sortedIds);
+        Map<IdRun, BloomFilter> filtersByRun = filters.of(runs.keySet(), change);
         DuplicateCandidates candidates = new DuplicateCandidates(change.tables().ids());
         runs.forEach((run, sorted) -> {
-            long[] filter = filters.get(run, change);
-            for (long id : ids) {
-                if (run.covers(id) && (filter == null || sorted.mayContain(filter, id)) && id != Event.NONE) {
-                    candidates.add(id, new Block(run.revision(), sorted.blockOf(id)));
-                }
-            }
+            sorted.findCandidates(sortedIds, filtersByRun.get(run), candidates);
             candidates.checkIfMany();
         });
         return candidates.confirmed();

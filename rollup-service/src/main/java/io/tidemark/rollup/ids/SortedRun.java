@@ -8,6 +8,7 @@ import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stored run of hashes with its index, which is small enough to keep in memory.
@@ -25,17 +26,17 @@ record SortedRun(IdRun run, long[] fences) {
         LongArrays.radixSort(hashes);
         long[] fences = new long[(hashes.length + IdStore.BLOCK_HASHES - 1) / IdStore.BLOCK_HASHES];
         Arrays.setAll(fences, block -> hashes[block * IdStore.BLOCK_HASHES]);
-        store.add(run, filter(run, hashes), fences, hashes);
+        store.add(run, filter(run, hashes).words(), fences, hashes);
         return new SortedRun(run, fences);
     }
 
-    static long[] filter(IdRun run, long[] hashes) {
+    static BloomFilter filter(IdRun run, long[] hashes) {
         return BloomFilter.of(
                 Arrays.stream(hashes).map(hash -> filterHash(run, hash)).toArray());
     }
 
-    boolean mayContain(long[] filter, long hash) {
-        return BloomFilter.mayContain(filter, filterHash(run, hash));
+    boolean mayContain(BloomFilter filter, long hash) {
+        return filter.mayContain(filterHash(run, hash));
     }
 
     /**
@@ -59,6 +60,22 @@ record SortedRun(IdRun run, long[] fences) {
                 hashes.add(hash);
             }
         });
+    }
+
+    /**
+     * Adds to {@code candidates} those of the ids that this run may contain.
+     *
+     * @param filter the run's filter, or null if it is not in memory
+     */
+    void findCandidates(long[] sortedIds, @Nullable BloomFilter filter, DuplicateCandidates candidates) {
+        int found = Arrays.binarySearch(sortedIds, run.lowest());
+        // For an absent key the search returns -(index of the next greater id) - 1.
+        for (int i = found >= 0 ? found : -found - 1; i < sortedIds.length && run.covers(sortedIds[i]); i++) {
+            long id = sortedIds[i];
+            if (filter == null || mayContain(filter, id)) {
+                candidates.add(id, new Block(run.revision(), blockOf(id)));
+            }
+        }
     }
 
     /** The only block that could contain a hash. */

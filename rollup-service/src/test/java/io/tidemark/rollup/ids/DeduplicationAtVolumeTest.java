@@ -81,6 +81,11 @@ class DeduplicationAtVolumeTest {
         assertThat(sender.send(writerWithoutFilters, 2_200_000, 2_320_000))
                 .isEqualTo(new SiteWriter.Outcome(10_000, 110_000));
         assertThat(sender.send(writerWithoutFilters, 5, 8)).isEqualTo(new SiteWriter.Outcome(0, 3));
+
+        SiteWriter writerWithFoldedFilters = new SiteWriter(
+                ENV.database(), ENV.clock(), new MemoryBudget(TestEnvironment.AMPLE_MEMORY_BYTES), 7_000_000);
+        assertThat(sender.send(writerWithFoldedFilters, 2_100_000, 2_400_000))
+                .isEqualTo(new SiteWriter.Outcome(80_000, 220_000));
     }
 
     /** Sends events that have the ids from a range of an array. */

@@ -15,7 +15,7 @@ class SortedRunTest {
         var random = new SplittableRandom(1);
         IdRun run = new IdRun(1, lowest, highest);
         long[] hashes = random.longs(100_000, lowest, highest).toArray();
-        long[] filter = SortedRun.filter(run, hashes);
+        BloomFilter filter = SortedRun.filter(run, hashes);
         SortedRun sorted = new SortedRun(run, new long[0]);
 
         assertThat(Arrays.stream(hashes).allMatch(hash -> sorted.mayContain(filter, hash)))
