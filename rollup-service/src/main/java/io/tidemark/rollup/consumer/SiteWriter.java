@@ -69,15 +69,15 @@ public final class SiteWriter {
     }
 
     /**
-     * @param maxIdBytes the most memory to spend on event ids: half on the newest ids, and half on Bloom filters of the
-     *     others
+     * @param maxIdBytes the most memory to spend on event ids: a quarter on the newest ids, and the rest on Bloom filters
+     *     of the others
      */
     public SiteWriter(Database database, Clock clock, MemoryBudget budget, long maxIdBytes) {
-        this.filters = new BloomFilters(budget, maxIdBytes / 2);
+        this.filters = new BloomFilters(budget, maxIdBytes / 4 * 3);
         this.budget = budget;
         this.database = database;
         this.clock = clock;
-        this.seenIds = new BudgetedCache<>(budget, CacheKind.EVENT_IDS, maxIdBytes / 2, SeenIds::memoryBytes);
+        this.seenIds = new BudgetedCache<>(budget, CacheKind.EVENT_IDS, maxIdBytes / 4, SeenIds::memoryBytes);
     }
 
     /** Stores the records of some sites. A site's records from one partition must be in order and without gaps. */
@@ -115,12 +115,13 @@ public final class SiteWriter {
      * lets their queries share one round trip.
      */
     private Supplier<Outcome> begin(SiteChange change, SeenIds seen, List<ConsumedRecord> records) {
-        EventBatch batch = new EventBatch();
+        List<EventBatch> unstored = new ArrayList<>();
         for (ConsumedRecord record : records) {
             if (change.offsets().advance(record.source(), record.offset(), record.time())) {
-                batch.addAll(record.events());
+                unstored.add(record.events());
             }
         }
+        EventBatch batch = EventBatch.concat(unstored);
         if (batch.size() == 0) {
             return () -> Outcome.NOTHING;
         }

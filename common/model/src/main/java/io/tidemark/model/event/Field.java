@@ -1,6 +1,6 @@
 package io.tidemark.model.event;
 
-import static java.util.stream.Collectors.toUnmodifiableMap;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.Arrays;
 import java.util.List;
@@ -58,8 +58,9 @@ public enum Field {
     public static final List<Field> ORIGIN =
             List.of(REFERRER, SOURCE, UTM_SOURCE, UTM_MEDIUM, UTM_CAMPAIGN, UTM_TERM, UTM_CONTENT);
 
+    /** Consulted for each member of each event that is sent. A HashMap is quicker at that than an unmodifiable map. */
     private static final Map<String, Field> FIELDS_BY_LABEL =
-            Arrays.stream(values()).collect(toUnmodifiableMap(Field::label, field -> field));
+            Arrays.stream(values()).collect(toMap(Field::label, field -> field));
 
     private final String label = name().toLowerCase(Locale.ROOT);
 

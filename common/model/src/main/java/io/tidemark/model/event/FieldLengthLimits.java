@@ -2,6 +2,7 @@ package io.tidemark.model.event;
 
 import io.tidemark.model.error.ApiException;
 import io.tidemark.model.text.Text;
+import java.util.Arrays;
 
 /**
  * Limits the length of the built-in fields of a new event.
@@ -10,6 +11,9 @@ import io.tidemark.model.text.Text;
  * Events that are stored already keep their values; see {@link ValueAbbreviator}.
  */
 public final class FieldLengthLimits {
+    private static final int[] MAX_BYTES_BY_ORDINAL =
+            Arrays.stream(Event.FIELDS).mapToInt(FieldLengthLimits::maxBytes).toArray();
+
     private FieldLengthLimits() {}
 
     /**
@@ -21,7 +25,7 @@ public final class FieldLengthLimits {
             if (value == null) {
                 continue;
             }
-            String truncated = Text.truncate(value, maxBytes(field));
+            String truncated = Text.truncate(value, MAX_BYTES_BY_ORDINAL[field.ordinal()]);
             if (truncated.length() == value.length()) {
                 continue;
             }

@@ -66,21 +66,54 @@ public final class EventBatch {
         // Both translate the other batch's numbers into this one's: by its field, and then by its value's id.
         int[] ownFields = new int[other.fieldCount()];
         int[][] ownValues = new int[ownFields.length][];
-        for (int event = 0; event < other.size(); event++) {
-            beginEvent(other.time(event), other.visitor(event), other.id(event));
-            for (int cell = other.firstCell(event), end = other.endCell(event); cell < end; cell++) {
-                int field = other.cellField(cell);
-                int value = other.cellValue(cell);
-                if (ownValues[field] == null) {
-                    ownFields[field] = fieldNumber(other.fieldName(field));
-                    ownValues[field] = new int[other.values(field).size()];
-                }
-                if (ownValues[field][value] == Dictionary.MISSING) {
-                    ownValues[field][value] = values(ownFields[field]).add(other.values(field), value);
-                }
-                addCell(ownFields[field], ownValues[field][value]);
-            }
+        for (int field = 0; field < ownFields.length; field++) {
+            ownFields[field] = fieldNumber(other.fieldName(field));
+            ownValues[field] = addValues(ownFields[field], other.values(field));
         }
+        int firstNewCell = cellFields.size();
+        times.addAll(other.times);
+        visitors.addAll(other.visitors);
+        ids.addAll(other.ids);
+        other.firstCells.forEach(cell -> firstCells.add(firstNewCell + cell));
+        cellFields.addAll(other.cellFields);
+        cellValues.addAll(other.cellValues);
+
+        int[] fields = cellFields.elements();
+        int[] values = cellValues.elements();
+        for (int cell = firstNewCell, end = cellFields.size(); cell < end; cell++) {
+            values[cell] = ownValues[fields[cell]][values[cell]];
+            fields[cell] = ownFields[fields[cell]];
+        }
+    }
+
+    /** Adds texts to a field's dictionary. Returns their ids there, indexed by their ids in {@code texts}. */
+    private int[] addValues(int field, Dictionary texts) {
+        Dictionary values = values(field);
+        int[] ownIds = new int[texts.size()];
+        for (int id = 1; id < ownIds.length; id++) {
+            ownIds[id] = values.add(texts, id);
+        }
+        return ownIds;
+    }
+
+    /** Makes room for that many more events and cells, so that adding them does not copy the arrays again and again. */
+    public void ensureRoom(int events, int cells) {
+        times.ensureCapacity(size() + events);
+        visitors.ensureCapacity(size() + events);
+        ids.ensureCapacity(size() + events);
+        firstCells.ensureCapacity(size() + events);
+        cellFields.ensureCapacity(cellCount() + cells);
+        cellValues.ensureCapacity(cellCount() + cells);
+    }
+
+    /** The events of several batches, in order. */
+    public static EventBatch concat(List<EventBatch> batches) {
+        EventBatch all = new EventBatch();
+        all.ensureRoom(
+                batches.stream().mapToInt(EventBatch::size).sum(),
+                batches.stream().mapToInt(EventBatch::cellCount).sum());
+        batches.forEach(all::addAll);
+        return all;
     }
 
     /** Overwrites {@code event} with the event at {@code index}, and returns it. The inverse of {@link #add}. */
@@ -146,6 +179,11 @@ public final class EventBatch {
     /** The number of events. */
     public int size() {
         return times.size();
+    }
+
+    /** The number of cells of all events together. */
+    public int cellCount() {
+        return cellFields.size();
     }
 
     /** About how large the events given to {@link #add} are once encoded as a Kafka record. */

@@ -38,6 +38,7 @@ public record EventRecord(long siteId, EventBatch events) {
     private static final int HAS_VISITOR = 1;
     private static final int HAS_ID = 2;
     private static final int MAX_VARINT_BYTES = 5;
+    private static final int MIN_CELL_BYTES = 2;
     /** More than the header and two counts take, and more than the flags, time, visitor and id of an event. */
     private static final long MAX_FIXED_BYTES = 32;
 
@@ -79,7 +80,10 @@ public record EventRecord(long siteId, EventBatch events) {
                 FormatException.check(events.fieldNumber(label) == field, "a field is repeated");
                 readValues(in, events.values(field));
             }
-            for (int left = readCount(in); left > 0; left--) {
+            int eventCount = readCount(in);
+            long maxCells = Math.min((long) eventCount * events.fieldCount(), in.remaining() / MIN_CELL_BYTES);
+            events.ensureRoom(eventCount, (int) maxCells);
+            for (int left = eventCount; left > 0; left--) {
                 readEvent(in, events);
             }
             FormatException.check(!in.hasRemaining(), "bytes follow the last event");
@@ -156,7 +160,7 @@ public record EventRecord(long siteId, EventBatch events) {
 
     private int maxEncodedBytes() {
         long size = MAX_FIXED_BYTES + (MAX_FIXED_BYTES + MAX_VARINT_BYTES) * events.size();
-        size += events.size() == 0 ? 0 : 2L * MAX_VARINT_BYTES * events.endCell(events.size() - 1);
+        size += 2L * MAX_VARINT_BYTES * events.cellCount();
         for (int field = 0; field < events.fieldCount(); field++) {
             Dictionary values = events.values(field);
             // A Java char takes at most three bytes in UTF-8.

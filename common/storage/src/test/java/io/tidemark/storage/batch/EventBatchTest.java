@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.model.event.Event;
 import io.tidemark.model.event.Field;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,17 @@ class EventBatchTest {
 
         assertThat(describe(batch, "page")).containsExactly("1 7 /a", "2 8", "3 8 /b", "4 8 /a");
         assertThat(batch.text(1, "name")).isEqualTo("signup");
+    }
+
+    @Test
+    void concatenatedBatchesKeepTheirOrderAlsoAroundEventsWithoutValues() {
+        EventBatch all = EventBatch.concat(List.of(
+                batchOf(event(1, 7, "page", "/a"), event(2, 7)),
+                new EventBatch(),
+                batchOf(event(3, 8), event(4, 8, "name", "signup", "page", "/b"))));
+
+        assertThat(describe(all, "page")).containsExactly("1 7 /a", "2 7", "3 8", "4 8 /b");
+        assertThat(all.cellCount()).isEqualTo(3);
     }
 
     @Test
