@@ -3,6 +3,7 @@
 DO $$
 DECLARE
     pending regclass;
+    reader  regproc;
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
         RETURN;
@@ -14,10 +15,12 @@ BEGIN
     SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 
     -- The views call these from a shard, to read one beside it.
-    IF EXISTS (SELECT FROM pg_proc WHERE oid = to_regproc('stored_column') AND proconfig IS NULL) THEN
-        ALTER FUNCTION stored_column SET citus.allow_nested_distributed_execution = on;
-        ALTER FUNCTION stored_props SET citus.allow_nested_distributed_execution = on;
-    END IF;
+    FOR reader IN
+        SELECT oid FROM pg_proc WHERE proname IN ('stored_field', 'stored_prop_names', 'pruned_counts')
+            AND pronamespace = current_schema()::regnamespace AND proconfig IS NULL
+    LOOP
+        EXECUTE format('ALTER FUNCTION %s SET citus.allow_nested_distributed_execution = on', reader);
+    END LOOP;
 
     -- A copy on every node lets the views join a site's name to its rows.
     IF NOT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'sites'::regclass) THEN

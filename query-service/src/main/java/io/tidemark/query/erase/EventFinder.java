@@ -115,7 +115,7 @@ final class EventFinder {
         BitSet kept = allRows(segment);
         kept.andNot(rows);
         if (!kept.isEmpty()) {
-            change.tables().segments().stream(segment).moveToNewSegment(kept);
+            change.tables().segments().stream(segment).copyToNewSegment(kept);
         }
         SupersededException.unless(change.tables().segments().delete(List.of(segment)));
     }

@@ -16,6 +16,7 @@ import io.tidemark.storage.postgres.data.SegmentStore;
 import io.tidemark.storage.postgres.read.PostgresSnapshot;
 import io.tidemark.storage.segment.Run;
 import io.tidemark.storage.segment.SegmentData;
+import io.tidemark.storage.segment.SegmentEncoder;
 import io.tidemark.storage.segment.SegmentMetadata;
 import io.tidemark.storage.segment.SegmentWriter;
 import io.tidemark.storage.segment.VisitorIndex;
@@ -145,6 +146,13 @@ public final class Compactor {
                 }
                 List<SegmentData> segments =
                         new SegmentWriter(batch).write(Indexes.identity(batch.size()), day.date(), run);
+                // The segments of a day that has not ended are soon compacted again.
+                if (clock.millis() >= day.span().to() && database.rollout().isComplete()) {
+                    memory.reserve(segments.stream()
+                            .mapToLong(SegmentEncoder::memoryBytes)
+                            .sum());
+                    segments = segments.stream().map(SegmentEncoder::encode).toList();
+                }
                 // Wait for the previous slice to be written, so that at most two are in memory.
                 transaction.flush();
                 output.write(segments);

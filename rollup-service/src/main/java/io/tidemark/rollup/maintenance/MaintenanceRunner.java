@@ -71,6 +71,7 @@ public final class MaintenanceRunner {
     private final RetryBackoff backoff = new RetryBackoff();
 
     private final Compactor compactor;
+    private final SegmentRewriter rewriter;
     private final RollupPublisher rollupPublisher;
     private final RetentionEnforcer retention;
     private final RunMerger runMerger;
@@ -83,6 +84,7 @@ public final class MaintenanceRunner {
         this.sites = sites;
         this.clock = clock;
         this.compactor = new Compactor(database, clock);
+        this.rewriter = new SegmentRewriter(database, clock);
         this.rollupPublisher = new RollupPublisher(database, clock);
         this.runMerger = new RunMerger(database, clock);
         this.retention = new RetentionEnforcer(database, clock);
@@ -126,10 +128,14 @@ public final class MaintenanceRunner {
     }
 
     /**
-     * An ended day is compacted before it is rolled up. Each step has a snapshot of its own, so the rollup reads the
+     * An ended day is compacted before it is rolled up, and any day's segments are encoded. Each step has a snapshot of its own, so the rollup reads the
      * compacted run.
      */
     private void compactAndPerform(Site site, MaintenanceTask task) {
+        // The policy comes first. If the rollout completed after the segments were passed over, the rollups would
+        // otherwise be up to date, and nothing would bring the worker back to encode the day.
+        StoragePolicy policy = new StoragePolicy(
+                site.settings(), clock.millis(), database.rollout().isComplete());
         if (task.kind() == MaintenanceTask.Kind.ROLL_UP_DAY) {
             runUnlessSuperseded(site, snapshot -> {
                 StoredDay day = dayOf(task, snapshot);
@@ -137,13 +143,14 @@ public final class MaintenanceRunner {
                 compactor.compact(snapshot, day, inputs);
             });
         }
-        runUnlessSuperseded(site, snapshot -> perform(snapshot, task));
+        if (task.kind() == MaintenanceTask.Kind.ROLL_UP_DAY || task.kind() == MaintenanceTask.Kind.ROLL_UP_HOURS) {
+            runUnlessSuperseded(site, snapshot -> rewriter.encode(snapshot, dayOf(task, snapshot)));
+        }
+        runUnlessSuperseded(site, snapshot -> perform(snapshot, task, policy));
     }
 
-    private void perform(TypedSnapshot<PostgresSnapshot> snapshot, MaintenanceTask task) {
+    private void perform(TypedSnapshot<PostgresSnapshot> snapshot, MaintenanceTask task, StoragePolicy policy) {
         Site site = snapshot.site();
-        StoragePolicy policy = new StoragePolicy(
-                site.settings(), clock.millis(), database.rollout().isComplete());
         if (task.kind() == MaintenanceTask.Kind.ROLL_UP_MONTH) {
             StoredMonth month = requireNonNull(snapshot.manifest().months().get(task.date()));
             rollupPublisher.rollUp(snapshot, month, policy.schemaOf(month));
@@ -159,7 +166,9 @@ public final class MaintenanceRunner {
                 SupersededException.unless(policy.rawExpiry(day) <= clock.millis());
                 retention.expireRaw(site, day);
             }
-            default -> rollupPublisher.rollUp(snapshot, day, policy.grainsOf(day), policy.schemaOf(day));
+            default ->
+                rollupPublisher.rollUp(
+                        snapshot, day, policy.grainsOf(day), policy.schemaOf(day), policy.prunedGrainsOf(day));
         }
     }
 

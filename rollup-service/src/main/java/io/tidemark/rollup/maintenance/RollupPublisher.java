@@ -1,6 +1,7 @@
 package io.tidemark.rollup.maintenance;
 
 import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import io.tidemark.engine.execution.SiteSnapshot;
 import io.tidemark.engine.rollup.RollupBuilder;
@@ -14,11 +15,13 @@ import io.tidemark.storage.catalog.RollupState;
 import io.tidemark.storage.catalog.StoredDay;
 import io.tidemark.storage.catalog.StoredMonth;
 import io.tidemark.storage.catalog.SupersededException;
+import io.tidemark.storage.maintenance.RollupPruner;
 import io.tidemark.storage.postgres.Database;
 import io.tidemark.storage.postgres.catalog.SiteChange;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,13 +48,21 @@ public final class RollupPublisher {
     /**
      * Rebuilds a day's rollups. Where it can, it keeps the minutes of hours that have not changed.
      *
+     * @param prunedGrains the grains at which to store only the rollups that are worth it
      * @throws SupersededException if the day's rollups have changed since the snapshot
      */
-    public void rollUp(SiteSnapshot snapshot, StoredDay day, Set<Grain> grains, RollupSchema schema) {
+    public void rollUp(
+            SiteSnapshot snapshot, StoredDay day, Set<Grain> grains, RollupSchema schema, Set<Grain> prunedGrains) {
         Set<String> leftOut = grains.contains(Grain.DAY) && !day.sealed()
                 ? knownNotToFit(day.rollup())
                 : day.rollup().leftOut();
+        // Minutes can be weighed only all together. Those of a large day are not worth building again for that.
+        boolean weighsMinutes = prunedGrains.contains(Grain.MINUTE)
+                && !day.rollup().pruned().containsKey(Grain.MINUTE)
+                && day.events() <= LARGE_DAY_EVENTS;
         boolean keepsMinutes = grains.contains(Grain.MINUTE)
+                && !weighsMinutes
+                && day.rollup().prunedAt(Grain.MINUTE).isEmpty()
                 && leftOut.equals(day.rollup().leftOut())
                 && day.rollup().grains().contains(Grain.MINUTE)
                 && day.rollup().schema().equals(schema);
@@ -67,7 +78,13 @@ public final class RollupPublisher {
             throw new IllegalStateException("The rollups of " + day.date() + " are all that is left of it, and cannot"
                     + " take in its late events in this heap.");
         }
-        RollupState rollup = new RollupState(snapshot.manifest().revision(), grains, schema, built.leftOut());
+        Map<Grain, Set<String>> pruned = prunedGrains.stream()
+                .collect(toUnmodifiableMap(
+                        grain -> grain,
+                        grain -> grain == Grain.MINUTE && keepsMinutes
+                                ? Set.of()
+                                : RollupPruner.choose(built.entries(), grain, day.events())));
+        RollupState rollup = new RollupState(snapshot.manifest().revision(), grains, schema, built.leftOut(), pruned);
         database.useTransaction(transaction -> {
             SiteChange change = SiteChange.begin(transaction, snapshot.site(), clock);
             StoredDay current = change.day(day.date());
@@ -77,7 +94,11 @@ public final class RollupPublisher {
                 change.tables().rollups().delete(Grain.HOUR, day.span());
                 change.tables().rollups().delete(Grain.DAY, day.span());
             }
-            change.tables().rollups().write(built.entries());
+            change.tables()
+                    .rollups()
+                    .write(built.entries().stream()
+                            .filter(entry -> !rollup.prunedAt(entry.grain()).contains(entry.dimension()))
+                            .toList());
             // The late events of a sealed day are in its rollups now, and would count twice if they were kept.
             StoredDay remaining =
                     day.sealed() ? change.tables().segments().deleteFrom(current, day.segments()) : current;

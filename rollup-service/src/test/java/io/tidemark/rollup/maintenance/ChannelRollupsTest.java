@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -134,7 +135,11 @@ class ChannelRollupsTest {
         RollupPublisher publisher = new RollupPublisher(env.database(), env.clock());
         try (SiteSnapshot snapshot = site.open()) {
             publisher.rollUp(
-                    snapshot, day(snapshot, DAY), EnumSet.range(Grain.MINUTE, Grain.DAY), RollupSchema.BUILT_IN);
+                    snapshot,
+                    day(snapshot, DAY),
+                    EnumSet.range(Grain.MINUTE, Grain.DAY),
+                    RollupSchema.BUILT_IN,
+                    Set.of());
         }
         try (SiteSnapshot snapshot = site.open()) {
             publisher.rollUp(snapshot, snapshot.manifest().months().firstEntry().getValue(), RollupSchema.BUILT_IN);

@@ -25,6 +25,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -188,7 +189,8 @@ class MaintenanceRacesTest {
             assertThatThrownBy(() -> rollUpDay(before)).isInstanceOf(SupersededException.class);
         }
         assertThat(site.send(pageview(DAY + "T16:00:00Z", 3, "/")).stored()).isZero();
-        for (String table : List.of("segments", "segment_columns", "fresh_events", "rollups", "days")) {
+        for (String table :
+                List.of("segments", "segment_columns", "encoded_columns", "fresh_events", "rollups", "days")) {
             assertThat(ENV.countRows(table, site)).as(table).isZero();
         }
     }
@@ -210,7 +212,8 @@ class MaintenanceRacesTest {
     }
 
     private void rollUpDay(SiteSnapshot snapshot) {
-        publisher.rollUp(snapshot, day(snapshot, DAY), EnumSet.range(Grain.MINUTE, Grain.DAY), RollupSchema.BUILT_IN);
+        publisher.rollUp(
+                snapshot, day(snapshot, DAY), EnumSet.range(Grain.MINUTE, Grain.DAY), RollupSchema.BUILT_IN, Set.of());
     }
 
     private void rollUpMonth(SiteSnapshot snapshot) {

@@ -54,6 +54,7 @@ final class RollupMatcher {
         return dimension != null
                 && rollup.grains().contains(grain)
                 && !rollup.leftOut().contains(dimension)
+                && !rollup.prunedAt(grain).contains(dimension)
                 && usableGrainsBySchema
                         .computeIfAbsent(rollup.schema(), this::usableGrains)
                         .contains(grain);

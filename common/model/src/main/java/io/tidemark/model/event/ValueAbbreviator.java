@@ -18,7 +18,8 @@ public final class ValueAbbreviator {
     /** A value of up to this many bytes in UTF-8 is left as it is. */
     public static final int MAX_UNABBREVIATED_BYTES = 4_096;
 
-    private static final int PREFIX_BYTES = 1_000;
+    /** An abbreviation starts with up to this many bytes of its value, and is longer than that with its hash. */
+    public static final int PREFIX_BYTES = 1_000;
 
     private ValueAbbreviator() {}
 

@@ -27,7 +27,7 @@ public record StoredMonth(
         RollupState rollup) {
 
     // Estimates of the heap that a StoredDay and a SegmentMetadata take.
-    private static final long DAY_BYTES = 500;
+    private static final long DAY_BYTES = 850;
     private static final long SEGMENT_BYTES = 130;
 
     static StoredMonth of(LocalDate firstDay, List<StoredDay> days, RollupState rollup, SiteCalendar calendar) {

@@ -17,7 +17,7 @@ import java.util.function.IntToLongFunction;
  * <p>For example, 5, 1 and 6 need three bits each: {@code 101 001 110}. They are stored as {@code 03 00000003 A7 00}.
  */
 public final class BitPacking {
-    private static final int HEADER_BYTES = 1 + Integer.BYTES;
+    static final int HEADER_BYTES = 1 + Integer.BYTES;
     private static final String OUT_OF_RANGE = "a number is out of range";
     private static final VarHandle BYTES_AS_LONGS =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
@@ -35,15 +35,28 @@ public final class BitPacking {
     }
 
     public static byte[] pack(IntToLongFunction numberAt, int count) {
+        return pack(toArray(numberAt, count), count);
+    }
+
+    /** Like {@link #pack}, but never widens the numbers to whole bytes. For numbers whose repeats are already removed. */
+    public static byte[] packExactly(IntToLongFunction numberAt, int count) {
+        long[] numbers = toArray(numberAt, count);
+        return packAtWidth(numbers, count, exactWidth(numbers, count));
+    }
+
+    private static long[] toArray(IntToLongFunction numberAt, int count) {
         long[] numbers = new long[count];
         for (int i = 0; i < count; i++) {
             numbers[i] = numberAt.applyAsLong(i);
         }
-        return pack(numbers, count);
+        return numbers;
     }
 
     public static byte[] pack(long[] numbers, int count) {
-        int width = widthFor(numbers, count);
+        return packAtWidth(numbers, count, widthFor(numbers, count));
+    }
+
+    private static byte[] packAtWidth(long[] numbers, int count, int width) {
         byte[] packed = new byte[(int) packedBytes(width, count)];
         ByteBuffer buffer = ByteBuffer.wrap(packed).put((byte) width).putInt(count);
         if (width == Long.SIZE) {
@@ -77,20 +90,23 @@ public final class BitPacking {
      * up to whole bytes: PostgreSQL's compression finds repeated bytes, and then saves more than the padding costs.
      */
     private static int widthFor(long[] numbers, int count) {
-        // The OR of all the numbers has the same highest bit as the largest. Starting from 1 makes the width at least
-        // 1.
-        long usedBits = 1;
+        int width = exactWidth(numbers, count);
         int repeats = 0;
-        for (int i = 0; i < count; i++) {
-            usedBits |= numbers[i];
-            repeats += i > 0 && numbers[i] == numbers[i - 1] ? 1 : 0;
-        }
-        int width = Long.SIZE - Long.numberOfLeadingZeros(usedBits);
-        if (width > MAX_UNALIGNED_WIDTH) {
-            return Long.SIZE;
+        for (int i = 1; i < count; i++) {
+            repeats += numbers[i] == numbers[i - 1] ? 1 : 0;
         }
         // Widths of 1 and 2 divide a byte evenly, so their repeats show as repeated bytes without any padding.
         return width > 2 && repeats > count / 3 ? wholeBytes(width) * Byte.SIZE : width;
+    }
+
+    private static int exactWidth(long[] numbers, int count) {
+        // The OR of all the numbers has the same highest bit as the largest. Starting from 1 rules out a width of 0.
+        long usedBits = 1;
+        for (int i = 0; i < count; i++) {
+            usedBits |= numbers[i];
+        }
+        int width = Long.SIZE - Long.numberOfLeadingZeros(usedBits);
+        return width > MAX_UNALIGNED_WIDTH ? Long.SIZE : width;
     }
 
     private static int wholeBytes(int bits) {

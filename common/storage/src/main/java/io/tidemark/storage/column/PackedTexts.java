@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.memory.MemoryAccount;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -96,9 +99,33 @@ public final class PackedTexts {
         return idsByCode;
     }
 
+    /** Every code, in the order of the texts' bytes. */
+    public int[] sortedCodes() {
+        int[] codes = IntStream.range(1, size()).toArray();
+        IntArrays.mergeSort(
+                codes,
+                (left, right) ->
+                        Arrays.compareUnsigned(bytes, start(left), end(left), bytes, start(right), end(right)));
+        return codes;
+    }
+
+    /** Packs the texts that have these codes, in this order. */
+    public byte[] select(int[] codes) {
+        ByteBuffer packed = ByteBuffer.allocate(
+                Arrays.stream(codes).map(code -> length(code) + 1).sum());
+        for (int code : codes) {
+            packed.put(bytes, start(code), length(code) + 1);
+        }
+        return packed.array();
+    }
+
+    public boolean hasLongerThan(int maxBytes) {
+        return IntStream.range(1, size()).anyMatch(code -> length(code) > maxBytes);
+    }
+
     /** These texts, with each that is longer than {@code maxBytes} replaced. The codes stay the same. */
     public PackedTexts replacingLongerThan(int maxBytes, UnaryOperator<String> replacement) {
-        if (IntStream.range(1, size()).allMatch(code -> length(code) <= maxBytes)) {
+        if (!hasLongerThan(maxBytes)) {
             return this;
         }
         ByteArrayOutputStream packed = new ByteArrayOutputStream();

@@ -12,9 +12,9 @@ public record MaintenanceTask(Kind kind, LocalDate date, long dueAt) {
     public enum Kind {
         /** Rewrites a day's fresh rows and small runs as one run. */
         COMPACT("pack"),
-        /** Rolls up the minutes and hours of a day that has not ended. */
+        /** Encodes the segments of a day that has not ended, and rolls up its minutes and hours. */
         ROLL_UP_HOURS("roll_up_hours"),
-        /** Compacts a day that has ended, and rolls it up by minute, hour and day. */
+        /** Compacts and encodes a day that has ended, rolls it up by minute, hour and day, and prunes the rollups. */
         ROLL_UP_DAY("roll_up_day"),
         ROLL_UP_MONTH("roll_up_month"),
         EXPIRE_MINUTES("expire_minutes"),

@@ -117,7 +117,7 @@ final class MonthPlan {
         }
     }
 
-    /** A day's raw events may expire only once its rollups are up to date, so it never needs both tasks. */
+    /** A day's raw events may expire only once its rollups are up to date and none is pruned, so it never needs both tasks. */
     private void planRollupOrRawExpiry(StoredDay day) {
         boolean ended = policy.hasEnded(day);
         boolean differsFromPolicy = !day.rollup().schema().equals(policy.schemaOf(day))
@@ -139,6 +139,12 @@ final class MonthPlan {
             }
         } else if (!ended) {
             add(Kind.ROLL_UP_DAY, day, day.span().to());
+        } else if (policy.differsInPruning(day)) {
+            // The rollups that exist are right, so the watermarks stay.
+            settled = false;
+            add(Kind.ROLL_UP_DAY, day, nowMillis);
+        } else if (!day.sealed() && policy.nextPruningChange(day) != StoragePolicy.NEVER) {
+            add(Kind.ROLL_UP_DAY, day, policy.nextPruningChange(day));
         } else if (!day.sealed()) {
             add(Kind.EXPIRE_RAW, day, policy.rawExpiry(day));
         }

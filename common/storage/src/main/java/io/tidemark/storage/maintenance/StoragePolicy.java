@@ -3,6 +3,7 @@ package io.tidemark.storage.maintenance;
 import io.tidemark.model.site.Retention;
 import io.tidemark.model.site.SiteSettings;
 import io.tidemark.model.time.SiteCalendar;
+import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.catalog.Grain;
 import io.tidemark.storage.catalog.Revisions;
 import io.tidemark.storage.catalog.RollupSchema;
@@ -10,8 +11,10 @@ import io.tidemark.storage.catalog.RollupState;
 import io.tidemark.storage.catalog.StoredDay;
 import io.tidemark.storage.catalog.StoredMonth;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,19 +26,30 @@ public final class StoragePolicy {
 
     private static final long QUIET_MILLIS_BEFORE_EXPIRY = SiteCalendar.DAY_MILLIS;
 
+    /** A day keeps all its day rollups for this long, because most ranges end with it or start with it meanwhile. */
+    private static final int RECENT_DAYS = 31;
+
+    /**
+     * The usual lengths of longer ranges that end today. Such a range reads month rollups, and day rollups for the rest
+     * of the month in which it starts. So those days have all their day rollups again while that is the case.
+     */
+    private static final List<Integer> USUAL_RANGE_DAYS = List.of(91, 365);
+
     private final RollupSchema schema;
     private final Retention retention;
     private final long nowMillis;
+    private final boolean rolloutComplete;
 
     /**
      * @param rolloutComplete whether the last process of release 0.1 has gone. Only then do rollups gain
      *     {@code channel}. An old worker would rebuild them without it, and the two releases would keep undoing each
-     *     other's work.
+     *     other's work. Only then are rollups pruned, too, which release 0.1 would take for days without events.
      */
     public StoragePolicy(SiteSettings settings, long nowMillis, boolean rolloutComplete) {
         this.schema = rolloutComplete ? RollupSchema.of(settings).withChannel() : RollupSchema.of(settings);
         this.retention = settings.retention();
         this.nowMillis = nowMillis;
+        this.rolloutComplete = rolloutComplete;
     }
 
     /** A sealed day keeps its schema, because it has no raw events to rebuild its rollups from. */
@@ -66,15 +80,67 @@ public final class StoragePolicy {
         return grains;
     }
 
-    boolean hasSameSettings(StoragePolicy other) {
-        return schema.equals(other.schema) && retention.equals(other.retention);
+    /**
+     * The grains at which a day should now lack the rollups that {@link RollupPruner} finds not worth storing. That is
+     * never the case before it has ended, or once its raw events are due to expire.
+     */
+    public Set<Grain> prunedGrainsOf(StoredDay day) {
+        if (!hasEnded(day) || day.sealed() || nowMillis >= endOfRetention(day, retention.rawDays())) {
+            return Set.of();
+        }
+        Set<Grain> grains = grainsOf(day);
+        if (timesWithAllDayRollups(day).anyMatch(time -> time.from() <= nowMillis && nowMillis < time.to())) {
+            grains.remove(Grain.DAY);
+        }
+        if (!rolloutComplete) {
+            grains.retainAll(day.rollup().pruned().keySet());
+        }
+        return grains;
     }
 
-    /** The next time at which the month or one of its days ends, or the minutes or hours of a day expire. */
+    /** Whether the day is pruned at other grains than it should be. A grain that has expired does not count. */
+    boolean differsInPruning(StoredDay day) {
+        Set<Grain> stored = grainsOf(day);
+        stored.retainAll(day.rollup().pruned().keySet());
+        return !stored.equals(prunedGrainsOf(day));
+    }
+
+    /** The next time at which a day that has ended needs pruning, or needs its pruned rollups back. */
+    long nextPruningChange(StoredDay day) {
+        long rawEnd = endOfRetention(day, retention.rawDays());
+        if (!rolloutComplete && day.rollup().pruned().isEmpty()) {
+            return NEVER;
+        }
+        return LongStream.concat(
+                        timesWithAllDayRollups(day).flatMapToLong(time -> LongStream.of(time.from(), time.to())),
+                        LongStream.of(rawEnd))
+                .filter(time -> nowMillis < time && time <= rawEnd)
+                .min()
+                .orElse(NEVER);
+    }
+
+    private static Stream<TimeRange> timesWithAllDayRollups(StoredDay day) {
+        long end = day.span().to();
+        int daysSinceMonthBegan = day.date().getDayOfMonth();
+        return Stream.concat(
+                Stream.of(new TimeRange(day.span().from(), end + RECENT_DAYS * SiteCalendar.DAY_MILLIS)),
+                USUAL_RANGE_DAYS.stream()
+                        .map(days -> new TimeRange(
+                                end + (days - 1 - daysSinceMonthBegan) * SiteCalendar.DAY_MILLIS,
+                                end + days * SiteCalendar.DAY_MILLIS)));
+    }
+
+    boolean hasSameSettings(StoragePolicy other) {
+        return rolloutComplete == other.rolloutComplete
+                && schema.equals(other.schema)
+                && retention.equals(other.retention);
+    }
+
+    /** The next time at which the month or one of its days ends, the minutes or hours of a day expire, or its pruning changes. */
     long nextChange(StoredMonth month) {
         LongStream ofDays = month.days().stream()
-                .flatMapToLong(
-                        day -> LongStream.of(day.span().to(), expiry(day, Grain.MINUTE), expiry(day, Grain.HOUR)));
+                .flatMapToLong(day -> LongStream.of(
+                        day.span().to(), expiry(day, Grain.MINUTE), expiry(day, Grain.HOUR), nextPruningChange(day)));
         return LongStream.concat(ofDays, LongStream.of(month.span().to()))
                 .filter(time -> time > nowMillis)
                 .min()

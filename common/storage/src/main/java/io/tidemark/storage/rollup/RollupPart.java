@@ -51,10 +51,14 @@ public record RollupPart(byte[] slots, byte[] dictionary, byte[] codes, Map<Stri
         return used;
     }
 
+    /** The size before PostgreSQL compresses it. */
+    public long bytes() {
+        long vectorBytes =
+                vectors.values().stream().mapToLong(vector -> vector.length).sum();
+        return vectorBytes + slots.length + dictionary.length + codes.length;
+    }
+
     public long memoryBytes() {
-        long vectorBytes = vectors.values().stream()
-                .mapToLong(vector -> VECTOR_OVERHEAD_BYTES + vector.length)
-                .sum();
-        return PART_OVERHEAD_BYTES + slots.length + dictionary.length + codes.length + vectorBytes;
+        return PART_OVERHEAD_BYTES + VECTOR_OVERHEAD_BYTES * vectors.size() + bytes();
     }
 }

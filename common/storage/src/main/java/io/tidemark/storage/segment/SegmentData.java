@@ -2,7 +2,6 @@ package io.tidemark.storage.segment;
 
 import io.tidemark.model.event.Event;
 import io.tidemark.storage.batch.EventBatch;
-import io.tidemark.storage.column.BitPacking;
 import io.tidemark.storage.column.Dictionary;
 import io.tidemark.storage.column.FormatException;
 import io.tidemark.storage.column.PackedTexts;
@@ -23,9 +22,14 @@ public record SegmentData(SegmentMetadata segment, Map<String, StoredColumn> col
 
     /** The time of each row, in epoch milliseconds. */
     public IntToLongFunction times() {
-        int[] offsets = required(StoredColumn.TIME).codesByRow(segment.events(), Integer.MAX_VALUE);
+        int[] offsets = timeOffsets();
         long first = segment.span().from();
         return row -> first + offsets[row];
+    }
+
+    /** The time of each row, in milliseconds after the earliest. */
+    int[] timeOffsets() {
+        return required(StoredColumn.TIME).codesByRow(segment.events(), Integer.MAX_VALUE);
     }
 
     public long memoryBytes() {
@@ -38,12 +42,13 @@ public record SegmentData(SegmentMetadata segment, Map<String, StoredColumn> col
         return rows;
     }
 
-    /** For each row, how many columns store a code for it. That bounds the cells which {@link #appendTo} adds for it. */
+    /** For each row, how many fields it has, plus one for its time. That bounds the cells which {@link #appendTo} adds for it. */
     public long[] cellCountsByRow() {
         long[] counts = new long[segment.events()];
+        Arrays.fill(counts, 1);
         columns.forEach((field, column) -> {
-            if (!field.equals(StoredColumn.VISITOR)) {
-                Arrays.stream(column.rowsOfCodes(counts.length)).forEach(row -> counts[row]++);
+            if (isField(field)) {
+                column.forEachCell(counts.length, Integer.MAX_VALUE, (row, code) -> counts[row]++);
             }
         });
         return counts;
@@ -55,7 +60,7 @@ public record SegmentData(SegmentMetadata segment, Map<String, StoredColumn> col
         VisitorIndex visitors = visitors();
         CellsByRow cells = new CellsByRow(segment.events());
         columns.forEach((field, column) -> {
-            if (!field.equals(StoredColumn.TIME) && !field.equals(StoredColumn.VISITOR)) {
+            if (isField(field)) {
                 collectCells(field, column, selectedRows, batch, cells);
             }
         });
@@ -73,19 +78,21 @@ public record SegmentData(SegmentMetadata segment, Map<String, StoredColumn> col
     private void collectCells(
             String field, StoredColumn column, BitSet selectedRows, EventBatch batch, CellsByRow cells) {
         PackedTexts texts = new PackedTexts(column.dictionary());
-        int[] codes = BitPacking.unpackInts(column.codes(), texts.size());
-        int[] rows = column.rowsOfCodes(segment.events());
         int fieldNumber = batch.fieldNumber(field);
         int[] idsByCode = new int[texts.size()];
-        for (int i = 0; i < codes.length; i++) {
-            int code = codes[i];
-            if (code != Dictionary.MISSING && selectedRows.get(rows[i])) {
+        column.forEachCell(segment.events(), texts.size(), (row, code) -> {
+            if (selectedRows.get(row)) {
                 if (idsByCode[code] == Dictionary.MISSING) {
                     idsByCode[code] = texts.addTo(batch.values(fieldNumber), code);
                 }
-                cells.add(rows[i], fieldNumber, idsByCode[code]);
+                cells.add(row, fieldNumber, idsByCode[code]);
             }
-        }
+        });
+    }
+
+    /** Whether a column holds texts, as all do except the times and the visitors. */
+    static boolean isField(String column) {
+        return !column.equals(StoredColumn.TIME) && !column.equals(StoredColumn.VISITOR);
     }
 
     private StoredColumn required(String field) {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
  * What is known about a segment without reading its columns. A segment holds events of one day, in {@link EventOrder}.
  * A day's fresh rows are described in the same way: see {@link #fresh}.
  *
+ * @param format {@link #PLAIN_FORMAT} or {@link #ENCODED_FORMAT}
  * @param events how many events it has
  * @param anonymousEvents how many of those have no visitor
  * @param bytes the size of its columns before compression, plus {@link #COLUMN_BYTES} for each column beyond the usual
@@ -19,6 +20,7 @@ public record SegmentMetadata(
         SegmentLocation location,
         LocalDate day,
         Run run,
+        int format,
         int events,
         int anonymousEvents,
         long bytes,
@@ -26,8 +28,11 @@ public record SegmentMetadata(
         long lastVisitor,
         TimeRange span) {
 
-    /** The version of the segment format that this release writes, and the newest that it reads. */
-    public static final int FORMAT = 1;
+    /** The format in which events are first stored, because it is quick to write. Its columns are all plain. */
+    public static final int PLAIN_FORMAT = 1;
+
+    /** The smaller format that {@link SegmentEncoder} makes of it, and the newest that this release reads. */
+    public static final int ENCODED_FORMAT = 2;
 
     /** Few enough that a row number fits in two bytes, and that a scan's buffers fit in the processor's cache. */
     public static final int TARGET_EVENTS = 65_000;
@@ -52,6 +57,7 @@ public record SegmentMetadata(
                 new SegmentLocation.Stored(id),
                 day,
                 run,
+                PLAIN_FORMAT,
                 visitors.end(last),
                 visitors.end(0),
                 bytes,
@@ -66,12 +72,32 @@ public record SegmentMetadata(
      */
     public static SegmentMetadata fresh(LocalDate day, long revision, int events, TimeRange span) {
         var location = new SegmentLocation.FreshRows(revision);
-        return new SegmentMetadata(location, day, Run.ofFreshRows(revision), events, 0, 0, 1, Long.MAX_VALUE, span);
+        return new SegmentMetadata(
+                location, day, Run.ofFreshRows(revision), PLAIN_FORMAT, events, 0, 0, 1, Long.MAX_VALUE, span);
     }
 
     /** The {@link #bytes} of a segment that has this many columns, of this size together. */
     static long chargedBytes(int columnCount, long columnBytes) {
         return columnBytes + Math.max(0, columnCount - USUAL_COLUMNS) * COLUMN_BYTES;
+    }
+
+    /** Describes the same events as a new segment in {@link #ENCODED_FORMAT}. */
+    SegmentMetadata encoded(long newId, long newBytes) {
+        return new SegmentMetadata(
+                new SegmentLocation.Stored(newId),
+                day,
+                run,
+                ENCODED_FORMAT,
+                events,
+                anonymousEvents,
+                newBytes,
+                firstVisitor,
+                lastVisitor,
+                span);
+    }
+
+    public boolean isEncoded() {
+        return format == ENCODED_FORMAT;
     }
 
     public boolean isFresh() {

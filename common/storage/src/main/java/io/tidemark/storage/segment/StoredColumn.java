@@ -2,15 +2,17 @@ package io.tidemark.storage.segment;
 
 import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.column.BitPacking;
+import io.tidemark.storage.column.Dictionary;
 import io.tidemark.storage.column.FormatException;
 import io.tidemark.storage.column.Indexes;
+import io.tidemark.storage.column.PackedBitmap;
 import io.tidemark.storage.column.PackedTexts;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field of a segment, as a row of {@code segment_columns} stores it.
+ * One field of a segment, as a row of {@code segment_columns} or {@code encoded_columns} stores it.
  *
  * <p><b>Stored format.</b> {@code dictionary} is the field's distinct values as {@link PackedTexts}, and {@code codes} are
  * {@linkplain BitPacking bit-packed} codes into it. A dense column has a code for every row, 0 where the row has no value,
@@ -20,9 +22,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every segment has two special columns. The codes of {@link #TIME} are milliseconds after the segment's earliest
  * event. {@link #VISITOR} is described on {@link VisitorIndex}.
+ *
+ * <p>That is the {@linkplain ColumnEncoding#PLAIN plain} encoding. The others give the same codes in fewer bytes.
  */
 @SuppressWarnings("ArrayRecordComponent") // Bytes on their way to or from the database, never compared.
-public record StoredColumn(byte[] dictionary, byte[] codes, byte @Nullable [] positions) {
+public record StoredColumn(ColumnEncoding encoding, byte[] dictionary, byte[] codes, byte @Nullable [] positions) {
     public static final String TIME = "time";
     public static final String VISITOR = "visitor";
 
@@ -31,6 +35,16 @@ public record StoredColumn(byte[] dictionary, byte[] codes, byte @Nullable [] po
 
     /** A column is sparse if fewer than one row in this many has a value. */
     private static final int SPARSE_RATIO = 4;
+
+    /** Receives a row that has a value, and the code of that value. */
+    public interface CellConsumer {
+        void accept(int row, int code);
+    }
+
+    /** A column in the plain encoding. */
+    public StoredColumn(byte[] dictionary, byte[] codes, byte @Nullable [] positions) {
+        this(ColumnEncoding.PLAIN, dictionary, codes, positions);
+    }
 
     /** Packs a column from the rows that have a value, in ascending order, and the code of each. */
     static StoredColumn of(byte[] texts, IntArrayList rows, IntArrayList codes, int rowCount) {
@@ -53,17 +67,51 @@ public record StoredColumn(byte[] dictionary, byte[] codes, byte @Nullable [] po
     }
 
     public StoredColumn withDictionary(byte[] texts) {
-        return new StoredColumn(texts, codes, positions);
+        return new StoredColumn(encoding, texts, codes, positions);
     }
 
-    /** A code for every row, whether the column is dense or sparse. Codes of {@code limit} or more are corrupt. */
+    /** A code for every row, whatever the encoding. Codes of {@code limit} or more are corrupt. */
     public int[] codesByRow(int rowCount, int limit) {
+        return switch (encoding) {
+            case PLAIN -> plainCodesByRow(rowCount, limit);
+            case RUNS -> RunCodes.decode(this, rowCount, limit);
+            case EXCEPTIONS -> ExceptionCodes.decode(this, rowCount, limit);
+            case STEPS -> TimeSteps.decode(this, rowCount, limit);
+            case VISITORS -> throw FormatException.corrupt("a field is encoded as the visitors are");
+        };
+    }
+
+    /** Visits the rows that have a value, in order. For a sparse column, it takes time only for those rows. */
+    void forEachCell(int rowCount, int limit, CellConsumer action) {
+        boolean isSparse = encoding == ColumnEncoding.PLAIN && positions != null;
+        int[] cellCodes = isSparse ? BitPacking.unpackInts(codes, limit) : codesByRow(rowCount, limit);
+        int[] rows = isSparse ? sparseRows(rowCount) : Indexes.identity(rowCount);
+        for (int i = 0; i < cellCodes.length; i++) {
+            if (cellCodes[i] != Dictionary.MISSING) {
+                action.accept(rows[i], cellCodes[i]);
+            }
+        }
+    }
+
+    /** The rows that {@code positions} marks, in the encodings where it is a {@link PackedBitmap}. */
+    int[] markedRows(int rowCount) {
+        return PackedBitmap.unpack(requiredPositions(), rowCount);
+    }
+
+    private byte[] requiredPositions() {
+        if (positions == null) {
+            throw FormatException.corrupt("a column's positions are missing");
+        }
+        return positions;
+    }
+
+    private int[] plainCodesByRow(int rowCount, int limit) {
         int[] stored = BitPacking.unpackInts(codes, limit);
         if (positions == null) {
             FormatException.check(stored.length == rowCount, "a column is not as long as its segment");
             return stored;
         }
-        int[] rows = rowsOfCodes(rowCount);
+        int[] rows = sparseRows(rowCount);
         int[] codesByRow = new int[rowCount];
         for (int i = 0; i < rows.length; i++) {
             codesByRow[rows[i]] = stored[i];
@@ -71,11 +119,9 @@ public record StoredColumn(byte[] dictionary, byte[] codes, byte @Nullable [] po
         return codesByRow;
     }
 
-    /** The row that each of the stored codes belongs to. */
-    int[] rowsOfCodes(int rowCount) {
-        int[] rows = positions == null
-                ? Indexes.identity(rowCount)
-                : BitPacking.toInts(BitPacking.unpackGaps(positions), rowCount);
+    /** The row that each of a sparse column's codes belongs to. */
+    private int[] sparseRows(int rowCount) {
+        int[] rows = BitPacking.toInts(BitPacking.unpackGaps(requiredPositions()), rowCount);
         FormatException.check(rows.length == BitPacking.count(codes), "a column's codes and positions disagree");
         return rows;
     }

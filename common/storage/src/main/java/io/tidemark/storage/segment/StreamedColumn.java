@@ -1,6 +1,5 @@
 package io.tidemark.storage.segment;
 
-import io.tidemark.storage.column.BitPacking;
 import io.tidemark.storage.column.Dictionary;
 import io.tidemark.storage.column.StreamedTexts;
 import java.util.BitSet;
@@ -11,11 +10,6 @@ public final class StreamedColumn {
     private final StreamedTexts texts;
     private final StoredColumn withoutTexts;
     private final int rowCount;
-
-    /** Receives a row that has a value, and the code of that value. */
-    public interface CellConsumer {
-        void accept(int row, int code);
-    }
 
     public StreamedColumn(String field, StreamedTexts texts, StoredColumn withoutTexts, int rowCount) {
         this.field = field;
@@ -33,15 +27,9 @@ public final class StreamedColumn {
     }
 
     /** Visits the rows that have a value, in order. */
-    public void forEachCell(CellConsumer action) {
+    public void forEachCell(StoredColumn.CellConsumer action) {
         // The number of texts is unknown here. But every text is used by some row, so no code exceeds the row count.
-        int[] codes = BitPacking.unpackInts(withoutTexts.codes(), rowCount + 1);
-        int[] rows = withoutTexts.rowsOfCodes(rowCount);
-        for (int i = 0; i < codes.length; i++) {
-            if (codes[i] != Dictionary.MISSING) {
-                action.accept(rows[i], codes[i]);
-            }
-        }
+        withoutTexts.forEachCell(rowCount, rowCount + 1, action);
     }
 
     /** The rows that have one of these codes. Include {@link Dictionary#MISSING} to get the rows without a value. */

@@ -3,6 +3,7 @@ package io.tidemark.storage.segment;
 import io.tidemark.model.event.Event;
 import io.tidemark.storage.column.BitPacking;
 import io.tidemark.storage.column.FormatException;
+import io.tidemark.storage.column.PackedBitmap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
@@ -16,6 +17,9 @@ import java.util.function.IntToLongFunction;
  * <p><b>Stored format.</b> A {@link StoredColumn} whose dictionary is the hashes, bit-packed as gaps, and whose codes are
  * the number of rows that each visitor has. Rows with the hashes 7, 7 and 9 are stored as the gaps 0, 7, 2 and the counts
  * 0, 2, 1.
+ *
+ * <p>In the encoding {@link ColumnEncoding#VISITORS} there are no counts. Instead, {@code positions} is a {@link
+ * PackedBitmap} of each visitor's first row, here {@code 101}. If it has a mark for every hash, the first is visitor 0's.
  */
 public final class VisitorIndex {
     private final long[] hashesByVisitor;
@@ -44,7 +48,9 @@ public final class VisitorIndex {
 
     public static VisitorIndex read(StoredColumn column, int rowCount) {
         long[] hashes = BitPacking.unpackGaps(column.dictionary());
-        int[] lengths = BitPacking.unpackInts(column.codes(), rowCount + 1);
+        int[] lengths = column.encoding() == ColumnEncoding.VISITORS
+                ? lengthsOf(column.markedRows(rowCount), hashes.length, rowCount)
+                : BitPacking.unpackInts(column.codes(), rowCount + 1);
         FormatException.check(hashes.length == lengths.length && hashes.length > 0, "visitors are missing");
         int[] starts = new int[lengths.length + 1];
         for (int i = 0; i < lengths.length; i++) {
@@ -56,6 +62,35 @@ public final class VisitorIndex {
         return new VisitorIndex(hashes, starts);
     }
 
+    /** Each visitor's number of rows. Only visitor 0 can have none, and then has no first row. */
+    private static int[] lengthsOf(int[] firstRows, int visitorCount, int rowCount) {
+        int withoutRows = visitorCount - firstRows.length;
+        FormatException.check(withoutRows == 0 || withoutRows == 1, "visitors and their rows disagree");
+        int[] lengths = new int[visitorCount];
+        for (int i = firstRows.length - 1, end = rowCount; i >= 0; end = firstRows[i--]) {
+            lengths[withoutRows + i] = end - firstRows[i];
+        }
+        return lengths;
+    }
+
+    /** The first row of each visitor who has rows. */
+    BitSet firstRows() {
+        BitSet rows = new BitSet();
+        // If visitor 0 has no rows, it starts where visitor 1 does, and so adds no mark.
+        Arrays.stream(startsByVisitor, 0, count()).forEach(rows::set);
+        return rows;
+    }
+
+    /** The column in the encoding {@link ColumnEncoding#VISITORS}. */
+    StoredColumn encode() {
+        return new StoredColumn(
+                ColumnEncoding.VISITORS,
+                BitPacking.packGaps(this::hash, count()),
+                new byte[0],
+                PackedBitmap.pack(firstRows()));
+    }
+
+    /** The column in the plain encoding. */
     StoredColumn write() {
         return new StoredColumn(
                 BitPacking.packGaps(this::hash, count()), BitPacking.pack(i -> end(i) - start(i), count()), null);

@@ -57,7 +57,16 @@ class CompactionPolicyTest {
     @Test
     void fullSegmentsWithoutVisitorsAreLeftAlone() {
         var anonymous = new SegmentMetadata(
-                new SegmentLocation.Stored(1), EMPTY.date(), Run.ofSegments(1), 65_000, 65_000, 1, 0, 0, EMPTY.span());
+                new SegmentLocation.Stored(1),
+                EMPTY.date(),
+                Run.ofSegments(1),
+                SegmentMetadata.PLAIN_FORMAT,
+                65_000,
+                65_000,
+                1,
+                0,
+                0,
+                EMPTY.span());
 
         assertThat(CompactionPolicy.forEndedDay(EMPTY.withSegments(List.of(anonymous, segment(2, 10), segment(3, 20)))))
                 .extracting(SegmentMetadata::events)
@@ -80,6 +89,15 @@ class CompactionPolicyTest {
     private static SegmentMetadata segment(long revision, int events) {
         var location = new SegmentLocation.Stored(revision);
         return new SegmentMetadata(
-                location, EMPTY.date(), Run.ofSegments(revision), events, 0, 10L * events, 1, 99, EMPTY.span());
+                location,
+                EMPTY.date(),
+                Run.ofSegments(revision),
+                SegmentMetadata.PLAIN_FORMAT,
+                events,
+                0,
+                10L * events,
+                1,
+                99,
+                EMPTY.span());
     }
 }

@@ -36,6 +36,7 @@ class VisitorSliceTest {
                 location,
                 LocalDate.EPOCH,
                 Run.ofSegments(id),
+                SegmentMetadata.PLAIN_FORMAT,
                 events,
                 anonymousEvents,
                 0,

@@ -34,7 +34,7 @@ class ErasureApiTest {
         TestSite site = siteWithAlice();
         long id = DatabaseInspector.idOf(site);
         assertThat(DatabaseInspector.holding(id, "alice"))
-                .containsExactlyInAnyOrder("segment_columns", "fresh_events", "rollups");
+                .containsExactlyInAnyOrder("encoded_columns", "fresh_events", "rollups");
 
         assertThat(erase(site, ALICES_EVENTS)).isEqualTo(2);
         assertThat(DatabaseInspector.holding(id, "alice")).isEmpty();

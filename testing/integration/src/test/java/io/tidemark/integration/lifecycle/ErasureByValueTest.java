@@ -246,7 +246,7 @@ class ErasureByValueTest {
     private long rowsContaining(String text) throws SQLException {
         String pattern = text + "|" + HexFormat.of().formatHex(text.getBytes(UTF_8));
         long rows = 0;
-        for (String table : List.of("fresh_events", "segment_columns", "rollups")) {
+        for (String table : List.of("fresh_events", "segment_columns", "encoded_columns", "rollups")) {
             rows += ENV.countRows(table, site, "%s::text ~ '%s'".formatted(table, pattern));
         }
         return rows;

@@ -106,7 +106,8 @@ class ErasureRacesTest {
     }
 
     private void rollUpDay(SiteSnapshot snapshot) {
-        publisher.rollUp(snapshot, day(snapshot, DAY), EnumSet.range(Grain.MINUTE, Grain.DAY), RollupSchema.BUILT_IN);
+        publisher.rollUp(
+                snapshot, day(snapshot, DAY), EnumSet.range(Grain.MINUTE, Grain.DAY), RollupSchema.BUILT_IN, Set.of());
     }
 
     private void rollUpMonth(SiteSnapshot snapshot) {

@@ -144,8 +144,8 @@ class RetentionTest {
         long id = DatabaseInspector.idOf(site);
         clock.advance(Duration.ofHours(25));
         site.update(Map.of("retention", Map.of("raw_days", 30)));
-        await().untilAsserted(() ->
-                assertThat(DatabaseInspector.of(id)).doesNotContain("segments", "segment_columns", "fresh_events"));
+        await().untilAsserted(() -> assertThat(DatabaseInspector.of(id))
+                .doesNotContain("segments", "segment_columns", "encoded_columns", "fresh_events"));
     }
 
     private static String query(String rest) {

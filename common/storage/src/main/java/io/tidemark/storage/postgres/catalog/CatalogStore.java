@@ -2,6 +2,7 @@ package io.tidemark.storage.postgres.catalog;
 
 import static io.tidemark.storage.postgres.SqlSession.await;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toUnmodifiableMap;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.tidemark.model.site.Site;
@@ -20,6 +21,7 @@ import io.tidemark.storage.postgres.Transaction;
 import io.tidemark.storage.segment.Run;
 import io.tidemark.storage.segment.SegmentLocation;
 import io.tidemark.storage.segment.SegmentMetadata;
+import io.vertx.core.json.JsonObject;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import it.unimi.dsi.fastutil.longs.LongImmutableList;
@@ -40,7 +42,7 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class CatalogStore {
     private static final String DAY_COLUMNS = "day, revision, hour_versions, events, fresh_events, stale_since, stamp,"
-            + " grains, dimensions, measures, sealed, left_out, hash_keys";
+            + " grains, dimensions, measures, sealed, left_out, hash_keys, pruned";
 
     private final Transaction transaction;
     private final Site site;
@@ -89,7 +91,7 @@ public final class CatalogStore {
                         "SELECT month, stamp, dimensions, measures, left_out FROM months" + whereChanged,
                         site.id(),
                         base.revision())
-                .forEach(row -> months.put(row.getLocalDate("month"), rollup(row, Set.of(Grain.MONTH))));
+                .forEach(row -> months.put(row.getLocalDate("month"), rollup(row, Set.of(Grain.MONTH), Map.of())));
         Map<LocalDate, List<SegmentMetadata>> segmentsByDay =
                 await(segments).stream().collect(groupingBy(SegmentMetadata::day));
         return base.updated(
@@ -122,11 +124,11 @@ public final class CatalogStore {
     void saveDays(Collection<StoredDay> days, long revision) {
         transaction.writeEach(
                 "INSERT INTO days (site_id, " + DAY_COLUMNS + """
-                ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
                 ON CONFLICT (site_id, day) DO UPDATE SET
                     revision = $3, hour_versions = $4, events = $5, fresh_events = $6, stale_since = $7, stamp = $8,
                     grains = $9, dimensions = $10, measures = $11, sealed = $12, left_out = $13,
-                    hash_keys = $14""",
+                    hash_keys = $14, pruned = $15""",
                 days.stream().map(day -> row(day, revision)).toList());
     }
 
@@ -167,7 +169,24 @@ public final class CatalogStore {
                 sortedArray(rollup.schema().measures()),
                 day.sealed(),
                 sortedArray(rollup.leftOut()),
-                sortedArray(day.hashKeys().names()));
+                sortedArray(day.hashKeys().names()),
+                toJson(rollup.pruned()));
+    }
+
+    private static JsonObject toJson(Map<Grain, Set<String>> pruned) {
+        JsonObject json = new JsonObject();
+        pruned.forEach((grain, dimensions) -> json.put(grain.label(), List.of(sortedArray(dimensions))));
+        return json;
+    }
+
+    /** Most days of a site have the same dimensions pruned, so manifests share one copy of each name. */
+    private static Map<Grain, Set<String>> pruned(JsonObject json) {
+        return json.fieldNames().stream()
+                .collect(toUnmodifiableMap(
+                        Grain::named,
+                        grain -> json.getJsonArray(grain).stream()
+                                .map(dimension -> dimension.toString().intern())
+                                .collect(toUnmodifiableSet())));
     }
 
     private static StoredDay day(Row row, SiteCalendar calendar) {
@@ -183,24 +202,26 @@ public final class CatalogStore {
                         row,
                         Arrays.stream(row.getArrayOfStrings("grains"))
                                 .map(Grain::named)
-                                .collect(toUnmodifiableSet())),
+                                .collect(toUnmodifiableSet()),
+                        pruned(row.getJsonObject("pruned"))),
                 row.getBoolean("sealed"),
                 new HashKeys(List.of(row.getArrayOfStrings("hash_keys"))),
                 List.of());
     }
 
-    private static RollupState rollup(Row row, Set<Grain> grains) {
+    private static RollupState rollup(Row row, Set<Grain> grains, Map<Grain, Set<String>> pruned) {
         RollupSchema schema = new RollupSchema(
                 Set.of(row.getArrayOfStrings("dimensions")), Set.of(row.getArrayOfStrings("measures")));
-        return new RollupState(row.getLong("stamp"), grains, schema, Set.of(row.getArrayOfStrings("left_out")));
+        return new RollupState(row.getLong("stamp"), grains, schema, Set.of(row.getArrayOfStrings("left_out")), pruned);
     }
 
     private static SegmentMetadata segment(Row row) {
-        FormatException.checkVersion("A segment", row.getInteger("format"), SegmentMetadata.FORMAT);
+        FormatException.checkVersion("A segment", row.getInteger("format"), SegmentMetadata.ENCODED_FORMAT);
         return new SegmentMetadata(
                 new SegmentLocation.Stored(row.getLong("id")),
                 row.getLocalDate("day"),
                 Run.fromStored(row.getLong("run")),
+                row.getInteger("format"),
                 row.getInteger("events"),
                 row.getInteger("anonymous"),
                 row.getLong("bytes"),

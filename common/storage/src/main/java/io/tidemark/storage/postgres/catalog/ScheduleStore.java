@@ -82,12 +82,13 @@ public final class ScheduleStore {
                         SqlTypes.timestamp(nowMillis));
     }
 
-    /** Makes every site due that has a day whose rollups lack a dimension and can still be rebuilt from raw events. */
+    /** Makes every site due that has a day with raw events whose rollups lack a dimension or have not been pruned. */
     public void wakeLacking(String dimension, long nowMillis) {
         String sql = """
                 UPDATE rollup_marks SET due_at = least(due_at, $2) WHERE EXISTS (
                     SELECT FROM days
-                    WHERE days.site_id = rollup_marks.site_id AND NOT sealed AND $1 <> ALL (dimensions))""";
+                    WHERE days.site_id = rollup_marks.site_id AND NOT sealed
+                        AND ($1 <> ALL (dimensions) OR ('day' = ANY (grains) AND pruned = '{}')))""";
         database.session().run(sql, dimension, SqlTypes.timestamp(nowMillis));
     }
 }

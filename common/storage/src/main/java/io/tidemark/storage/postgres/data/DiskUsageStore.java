@@ -24,6 +24,10 @@ public final class DiskUsageStore {
                     SELECT pg_column_size(dictionary) + pg_column_size(codes) + coalesce(pg_column_size(positions), 0)
                         AS bytes FROM segment_columns WHERE site_id = $1 AND segment_id = ANY (ARRAY(
                             SELECT id FROM segments WHERE site_id = $1 AND day >= $3 AND day < $4))
+                    UNION ALL SELECT pg_column_size(dictionary) + pg_column_size(codes)
+                        + coalesce(pg_column_size(positions), 0)
+                        FROM encoded_columns WHERE site_id = $1 AND segment_id = ANY (ARRAY(
+                            SELECT id FROM segments WHERE site_id = $1 AND day >= $3 AND day < $4))
                     UNION ALL SELECT pg_column_size(slots) + pg_column_size(dictionary) + pg_column_size(codes)
                         + pg_column_size(names) + pg_column_size(vectors) FROM rollups
                         WHERE site_id = $1 AND grain = ANY ($5) AND starts_at >= $6 AND starts_at < $7

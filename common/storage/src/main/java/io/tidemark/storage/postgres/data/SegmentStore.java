@@ -2,6 +2,7 @@ package io.tidemark.storage.postgres.data;
 
 import static io.tidemark.storage.postgres.SqlSession.await;
 import static io.tidemark.storage.read.SegmentReader.COPIES_IN_TRANSIT;
+import static java.util.Objects.requireNonNull;
 
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.model.event.Field;
@@ -10,6 +11,7 @@ import io.tidemark.storage.catalog.SupersededException;
 import io.tidemark.storage.postgres.SqlSession;
 import io.tidemark.storage.postgres.SqlTypes;
 import io.tidemark.storage.postgres.Transaction;
+import io.tidemark.storage.segment.ColumnEncoding;
 import io.tidemark.storage.segment.SegmentData;
 import io.tidemark.storage.segment.SegmentMetadata;
 import io.tidemark.storage.segment.SegmentWriter;
@@ -17,6 +19,7 @@ import io.tidemark.storage.segment.StoredColumn;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +28,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Reads and writes a site's raw events, in the tables {@code segments} and {@code segment_columns}. A day's fresh rows
+ * Reads and writes a site's raw events, in the tables {@code segments}, {@code segment_columns} and {@code
+ * encoded_columns}. The view {@code stored_columns} shows the last two as one. A day's fresh rows
  * can be read and deleted here as if they were one more segment. Its methods block, except for {@link #write}.
  */
 public final class SegmentStore {
@@ -41,7 +45,7 @@ public final class SegmentStore {
     public Map<Long, Optional<StoredColumn>> readColumn(List<Long> segmentIds, String field) {
         Map<Long, Optional<StoredColumn>> columns = new HashMap<>();
         segmentIds.forEach(id -> columns.put(id, Optional.empty()));
-        String sql = "SELECT * FROM segment_columns WHERE site_id = $1 AND segment_id = ANY ($2) AND field = $3";
+        String sql = "SELECT * FROM stored_columns WHERE site_id = $1 AND segment_id = ANY ($2) AND field = $3";
         for (Row row : transaction.read(sql, siteId, segmentIds.toArray(Long[]::new), field)) {
             columns.put(row.getLong("segment_id"), Optional.of(column(row)));
         }
@@ -51,7 +55,7 @@ public final class SegmentStore {
     /** How large a column is once read, without reading it. */
     public long columnBytes(SegmentMetadata segment, String field) {
         String sql = "SELECT coalesce(max(octet_length(dictionary)::bigint + octet_length(codes)), 0)"
-                + " FROM segment_columns WHERE site_id = $1 AND segment_id = $2 AND field = $3";
+                + " FROM stored_columns WHERE site_id = $1 AND segment_id = $2 AND field = $3";
         return transaction
                 .read(sql, siteId, segment.id(), field)
                 .iterator()
@@ -73,7 +77,7 @@ public final class SegmentStore {
             return new SegmentWriter(fresh().read(segment.day())).writeWhole(segment.day());
         }
         Map<String, StoredColumn> columns = new HashMap<>();
-        String sql = "SELECT * FROM segment_columns WHERE site_id = $1 AND segment_id = $2";
+        String sql = "SELECT * FROM stored_columns WHERE site_id = $1 AND segment_id = $2";
         transaction.read(sql, siteId, segment.id()).forEach(row -> columns.put(row.getString("field"), column(row)));
         return new SegmentData(segment, columns);
     }
@@ -89,7 +93,7 @@ public final class SegmentStore {
      */
     public Set<String> fields(List<SegmentMetadata> segments, int limit) {
         String sql = """
-                SELECT field FROM segment_columns
+                SELECT field FROM stored_columns
                 WHERE site_id = $1 AND segment_id = ANY ($2) AND field NOT IN ('time', 'visitor')
                 GROUP BY field ORDER BY field LIKE 'props.%', field LIMIT $3""";
         Long[] ids = segments.stream()
@@ -111,21 +115,36 @@ public final class SegmentStore {
     /** Inserts segments. Readers see them only once their day has been saved with a new revision. */
     public void write(List<SegmentData> segments) {
         List<Tuple> segmentRows = new ArrayList<>();
-        List<Tuple> columns = new ArrayList<>();
+        List<Tuple> plainRows = new ArrayList<>();
+        List<Tuple> encodedRows = new ArrayList<>();
         for (SegmentData stored : segments) {
             segmentRows.add(segmentRow(stored.segment()));
             stored.columns()
-                    .forEach((field, column) -> columns.add(SqlSession.tuple(
-                            siteId,
-                            stored.segment().id(),
-                            field,
-                            SqlTypes.bytea(column.dictionary()),
-                            SqlTypes.bytea(column.codes()),
-                            column.positions() == null ? null : SqlTypes.bytea(column.positions()))));
+                    .forEach((field, column) -> (stored.segment().isEncoded() ? encodedRows : plainRows)
+                            .add(columnRow(stored, field, column)));
         }
         transaction.writeEach(
                 "INSERT INTO segments VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)", segmentRows);
-        transaction.writeEach("INSERT INTO segment_columns VALUES ($1, $2, $3, $4, $5, $6)", columns);
+        transaction.writeEach("INSERT INTO segment_columns VALUES ($1, $2, $3, $4, $5, $6)", plainRows);
+        transaction.writeEach("INSERT INTO encoded_columns VALUES ($1, $2, $3, $4, $5, $6, $7)", encodedRows);
+    }
+
+    /** Runs that are the segment's visitors are stored without positions. The view supplies those of the visitors. */
+    private Tuple columnRow(SegmentData segment, String field, StoredColumn column) {
+        byte[] positions = column.positions();
+        boolean runsAreVisitors = column.encoding() == ColumnEncoding.RUNS
+                && Arrays.equals(
+                        positions,
+                        requireNonNull(segment.columns().get(StoredColumn.VISITOR))
+                                .positions());
+        Tuple row = Tuple.of(
+                siteId,
+                segment.segment().id(),
+                field,
+                SqlTypes.bytea(column.dictionary()),
+                SqlTypes.bytea(column.codes()),
+                positions == null || runsAreVisitors ? null : SqlTypes.bytea(positions));
+        return segment.segment().isEncoded() ? row.addString(column.encoding().label()) : row;
     }
 
     /** Deletes segments of one day, and says whether they were all still there. If not, the caller must roll back. */
@@ -139,7 +158,11 @@ public final class SegmentStore {
             return true;
         }
         Long[] ids = stored.stream().map(SegmentMetadata::id).toArray(Long[]::new);
-        transaction.write("DELETE FROM segment_columns WHERE site_id = $1 AND segment_id = ANY ($2)", siteId, ids);
+        stored.stream()
+                .map(SegmentStore::columnTableOf)
+                .distinct()
+                .forEach(table -> transaction.write(
+                        "DELETE FROM " + table + " WHERE site_id = $1 AND segment_id = ANY ($2)", siteId, ids));
         String sql = "DELETE FROM segments WHERE site_id = $1 AND day = $2 AND id = ANY ($3)";
         return transaction.run(sql, siteId, stored.get(0).day(), ids).rowCount() == ids.length;
     }
@@ -167,7 +190,7 @@ public final class SegmentStore {
                 segment.day(),
                 segment.id(),
                 segment.run().toStored(),
-                (short) SegmentMetadata.FORMAT,
+                (short) segment.format(),
                 segment.events(),
                 segment.anonymousEvents(),
                 segment.bytes(),
@@ -177,12 +200,20 @@ public final class SegmentStore {
                 SqlTypes.timestamp(segment.span().to() - 1));
     }
 
+    static String columnTableOf(SegmentMetadata segment) {
+        return segment.isEncoded() ? "encoded_columns" : "segment_columns";
+    }
+
     static StoredColumn column(Row row) {
         return columnWithoutTexts(row).withDictionary(SqlTypes.bytes(row, "dictionary"));
     }
 
     static StoredColumn columnWithoutTexts(Row row) {
         byte[] positions = row.getBuffer("positions") == null ? null : SqlTypes.bytes(row, "positions");
-        return new StoredColumn(StoredColumn.NO_TEXTS, SqlTypes.bytes(row, "codes"), positions);
+        return new StoredColumn(
+                ColumnEncoding.named(row.getString("encoding")),
+                StoredColumn.NO_TEXTS,
+                SqlTypes.bytes(row, "codes"),
+                positions);
     }
 }

@@ -24,11 +24,11 @@ final class StreamedDictionaries {
             "CASE WHEN octet_length(dictionary) <= " + CHUNK_BYTES + " THEN dictionary END AS dictionary";
 
     /**
-     * An assignment for an UPDATE that keeps only some ranges of the dictionary. Its parameters $1 and $2 are a
+     * An expression that keeps only some ranges of the dictionary. Its parameters $1 and $2 are a
      * {@link Splice}'s starts and lengths.
      */
     static final String SPLICED = """
-            dictionary = (
+            (
                 SELECT coalesce(string_agg(substring((SELECT dictionary || '') FROM start FOR bytes), '' ORDER BY start), '')
                 FROM unnest($1::int[], $2::int[]) AS kept (start, bytes))""";
 

@@ -63,7 +63,7 @@ public final class StreamedRollup {
                 cells.vectors().keySet().toArray(String[]::new),
                 cells.vectors().values().stream().map(SqlTypes::bytea).toArray(Buffer[]::new));
         transaction.run(
-                "UPDATE rollups SET " + StreamedDictionaries.SPLICED
+                "UPDATE rollups SET dictionary = " + StreamedDictionaries.SPLICED
                         + ", slots = $3, codes = $4, names = $5, vectors = $6"
                         + " WHERE site_id = $7 AND grain = $8 AND starts_at = $9 AND dimension = $10 AND part = $11",
                 Stream.concat(values, Stream.of(key)).toArray());

@@ -30,15 +30,15 @@ public final class StreamedSegment {
     /** Room for the arrays in which one column's codes are decoded, renumbered and encoded again. */
     private static final long BYTES_PER_EVENT = 40;
 
-    private static final String ONE_COLUMN = "segment_columns WHERE site_id = $1 AND segment_id = $2 AND field = $3";
+    private static final String ONE_COLUMN = "stored_columns WHERE site_id = $1 AND segment_id = $2 AND field = $3";
 
     /** Selects the columns that follow a name, as many as fill one chunk and at least one. */
     private static final String PAGE = """
-            SELECT field, dictionary, codes, positions FROM (
+            SELECT field, encoding, dictionary, codes, positions FROM (
                 SELECT *, sum(coalesce(octet_length(dictionary), 0) + octet_length(codes) + coalesce(octet_length(positions), 0))
                     OVER (ORDER BY field ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
                 FROM (
-                    SELECT field, %s, codes, positions FROM segment_columns
+                    SELECT field, encoding, %s, codes, positions FROM stored_columns
                     WHERE site_id = $1 AND segment_id = $2 AND field > $3 AND field NOT IN ('time', 'visitor')
                     ORDER BY field LIMIT 256
                 ) AS following
@@ -66,7 +66,7 @@ public final class StreamedSegment {
      * @throws SupersededException if the segment has been deleted
      */
     public SegmentData timesAndVisitors() {
-        String sql = "SELECT * FROM segment_columns WHERE site_id = $1 AND segment_id = $2"
+        String sql = "SELECT * FROM stored_columns WHERE site_id = $1 AND segment_id = $2"
                 + " AND field IN ('time', 'visitor')";
         Map<String, StoredColumn> columns = new HashMap<>();
         transaction
@@ -78,7 +78,8 @@ public final class StreamedSegment {
 
     /** Empty if no event has the field. */
     public Optional<StreamedColumn> column(String field) {
-        String sql = "SELECT field, " + StreamedDictionaries.IF_SMALL + ", codes, positions FROM " + ONE_COLUMN;
+        String sql =
+                "SELECT field, encoding, " + StreamedDictionaries.IF_SMALL + ", codes, positions FROM " + ONE_COLUMN;
         RowSet<Row> rows = transaction.read(sql, siteId, segment.id(), field);
         return rows.size() == 0
                 ? Optional.empty()
@@ -114,23 +115,23 @@ public final class StreamedSegment {
     }
 
     /**
-     * Moves some rows to a new segment, with only the texts that they use. The caller holds the site's lock, and must
-     * delete what is left of this segment.
+     * Copies some rows to a new segment of format 1, with only the texts that they use. The caller holds the site's lock,
+     * and must delete this segment.
      */
-    public void moveToNewSegment(BitSet rows) {
+    public void copyToNewSegment(BitSet rows) {
         SegmentSubset subset = new SegmentSubset(timesAndVisitors(), rows);
         LongSummaryStatistics sizes = new LongSummaryStatistics();
-        forEachColumn(column -> subset.select(column).ifPresent(kept -> sizes.accept(move(column, kept, subset.id()))));
+        forEachColumn(column -> subset.select(column).ifPresent(kept -> sizes.accept(copy(column, kept, subset.id()))));
         new SegmentStore(transaction, siteId).write(List.of(subset.finish((int) sizes.getCount(), sizes.getSum())));
     }
 
-    /** Shortens a column in place and assigns it to the new segment. Returns its new size in bytes. */
-    private long move(StreamedColumn column, SegmentSubset.Column kept, long newId) {
+    /** Adds what is kept of a column to the new segment. Returns its new size in bytes. */
+    private long copy(StreamedColumn column, SegmentSubset.Column kept, long newId) {
         var splice = StreamedDictionaries.Splice.keeping(kept.texts(), column.texts());
         StoredColumn cells = kept.withoutTexts();
         transaction.write(
-                "UPDATE segment_columns SET " + StreamedDictionaries.SPLICED
-                        + ", segment_id = $3, codes = $4, positions = $5"
+                "INSERT INTO segment_columns SELECT site_id, $3::bigint, field, " + StreamedDictionaries.SPLICED
+                        + ", $4::bytea, $5::bytea FROM " + SegmentStore.columnTableOf(segment)
                         + " WHERE site_id = $6 AND segment_id = $7 AND field = $8",
                 splice.starts(),
                 splice.lengths(),

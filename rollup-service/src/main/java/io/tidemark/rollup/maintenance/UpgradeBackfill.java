@@ -10,15 +10,16 @@ import java.time.Clock;
 
 /**
  * Once the last process of release 0.1 has gone, makes the sites that it rolled up due for maintenance, so that their
- * rollups gain {@code channel}. A site that gets no more events would otherwise never be looked at again.
+ * segments are encoded, and their rollups gain {@code channel} and are pruned.
+ * A site that gets no more events would otherwise never be looked at again.
  */
 @Singleton
-class ChannelBackfill {
+class UpgradeBackfill {
     private final Database database;
     private final Clock clock;
     private volatile boolean sitesWoken;
 
-    ChannelBackfill(Database database, Clock clock) {
+    UpgradeBackfill(Database database, Clock clock) {
         this.database = database;
         this.clock = clock;
     }
