@@ -1,7 +1,9 @@
 package io.tidemark.query;
 
+import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
 import java.time.Duration;
 
 /** The query service's settings. */
@@ -16,6 +18,14 @@ public interface QueryConfig {
      */
     @WithDefault("0.5")
     double cacheMemory();
+
+    /** The folder of the disk cache. Several processes may be given the same one. */
+    @WithDefault("${java.io.tmpdir}/tidemark-cache")
+    Path cacheDir();
+
+    /** The most that the disk cache may take. Zero turns it off. */
+    @WithDefault("10G")
+    MemorySize cacheDisk();
 
     /** The largest share of the heap that one request may reserve from the memory budget. */
     @WithDefault("0.4")

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.tidemark.engine.execution.SiteSnapshot;
 import io.tidemark.engine.execution.TypedSnapshot;
 import io.tidemark.engine.language.QueryParser;
-import io.tidemark.engine.scan.cache.EngineCaches;
 import io.tidemark.model.error.ApiException;
 import io.tidemark.model.json.JsonInput;
 import io.tidemark.model.time.TimeRange;
+import io.tidemark.query.cache.CacheCleaner;
 import io.tidemark.query.http.Authorizer;
 import io.tidemark.query.http.Guarded;
 import io.tidemark.query.http.RequestBodies;
@@ -45,7 +45,7 @@ public class EraseResource {
     private final Authorizer authorizer;
     private final QueryRunner runner;
     private final BacklogMonitor backlog;
-    private final EngineCaches caches;
+    private final CacheCleaner caches;
     private final Database database;
     private final Clock clock;
 
@@ -55,7 +55,7 @@ public class EraseResource {
             Authorizer authorizer,
             QueryRunner runner,
             BacklogMonitor backlog,
-            EngineCaches caches,
+            CacheCleaner caches,
             Database database,
             Clock clock) {
         this.authorizer = authorizer;
@@ -87,7 +87,7 @@ public class EraseResource {
             }
         } finally {
             if (!dryRun) {
-                caches.forgetSite(caller.site().id());
+                caches.afterErasure(caller.site());
             }
         }
         return JsonNodeFactory.instance

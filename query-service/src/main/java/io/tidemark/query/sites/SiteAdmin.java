@@ -2,12 +2,12 @@ package io.tidemark.query.sites;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.tidemark.engine.scan.cache.EngineCaches;
 import io.tidemark.model.error.ApiException;
 import io.tidemark.model.filter.PatternCompiler;
 import io.tidemark.model.site.Goal;
 import io.tidemark.model.site.Site;
 import io.tidemark.model.site.SiteSettings;
+import io.tidemark.query.cache.CacheCleaner;
 import io.tidemark.query.status.BacklogMonitor;
 import io.tidemark.service.access.SiteDirectory;
 import io.tidemark.storage.postgres.Database;
@@ -24,10 +24,10 @@ class SiteAdmin {
     private final SiteStore store;
     private final ScheduleStore schedule;
     private final BacklogMonitor backlog;
-    private final EngineCaches caches;
+    private final CacheCleaner caches;
     private final Clock clock;
 
-    SiteAdmin(SiteStore store, Database database, BacklogMonitor backlog, EngineCaches caches, Clock clock) {
+    SiteAdmin(SiteStore store, Database database, BacklogMonitor backlog, CacheCleaner caches, Clock clock) {
         this.store = store;
         this.schedule = new ScheduleStore(database);
         this.backlog = backlog;
@@ -69,7 +69,7 @@ class SiteAdmin {
     void delete(Site site) {
         store.delete(site);
         awaitSiteCacheExpiry();
-        caches.forgetSite(site.id());
+        caches.afterDeletion(site);
         store.purgeDeleted();
     }
 

@@ -62,6 +62,9 @@ final class UpCommand implements Callable<Integer> {
         var settings = new HashMap<>(servers.settings());
         settings.put("tidemark.admin-token", token);
         settings.put("tidemark.salt-secrets", saltSecrets(folder));
+        if (System.getenv("TIDEMARK_QUERY_CACHE_DIR") == null) {
+            settings.put("tidemark.query.cache-dir", folder.resolve("cache").toString());
+        }
         settings.put("tidemark.topic.name", BacklogCheck.TOPIC);
         settings.put("tidemark.vital-threads", "${tidemark.service-threads}," + Servers.VITAL_THREADS);
         settings.put("quarkus.http.host", address.host());

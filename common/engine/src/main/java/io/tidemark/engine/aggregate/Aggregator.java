@@ -13,6 +13,7 @@ import io.tidemark.model.measure.Measure;
 import io.tidemark.model.time.SiteCalendar;
 import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.column.IntColumn;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -99,11 +100,11 @@ public final class Aggregator {
         }
         // Buckets start on whole minutes, so a table of the day's minutes replaces a binary search for each event.
         int[] bucketsByMinute = buckets.indexesOfSteps(events.table().day().from(), MINUTE_MILLIS, range);
-        int[] times = events.table().times();
+        IntBuffer times = events.table().times();
         int[] rows = events.positions();
         int[] bucketsByEvent = scratch.take(events.size());
         for (int i = 0, size = events.size(); i < size; i++) {
-            bucketsByEvent[i] = bucketsByMinute[times[rows[i]] / MINUTE_MILLIS];
+            bucketsByEvent[i] = bucketsByMinute[times.get(rows[i]) / MINUTE_MILLIS];
         }
         return cellIndex.groupByBucket(bucketsByEvent, events.size(), scratch);
     }
@@ -112,8 +113,9 @@ public final class Aggregator {
     private int[] findCells(AggregationInput input, int[] groupsByBucket, ScanBuffers scratch) {
         int[] groups = groupsByBucket;
         for (int field = 0; field < groupFields.size(); field++) {
-            IntColumn ids = input.column(groupFields.get(field));
-            groups = cellIndex.groupByField(field, groups, ids, input.positions(), input.size(), scratch);
+            int[] ids = scratch.take(input.size());
+            int idLimit = input.gatherIds(groupFields.get(field), ids);
+            groups = cellIndex.groupByField(field, groups, ids, idLimit, input.size());
         }
         growAccumulators();
         return groups;
@@ -166,7 +168,10 @@ public final class Aggregator {
             groups = cellIndex.groupByBucket(keptBuckets, keptCount, scratch);
         }
         for (int field = 0; field < groupFields.size(); field++) {
-            groups = cellIndex.groupByField(field, groups, partial.groups().get(field), kept, keptCount, scratch);
+            IntColumn idsByCell = partial.groups().get(field);
+            int[] ids = scratch.take(keptCount);
+            idsByCell.gather(kept, keptCount, ids);
+            groups = cellIndex.groupByField(field, groups, ids, idsByCell.limit(), keptCount);
         }
         growAccumulators();
         if (keptCount == partial.count()) {

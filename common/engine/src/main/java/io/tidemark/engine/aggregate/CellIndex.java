@@ -48,12 +48,15 @@ final class CellIndex {
         return groups;
     }
 
-    /** Divides {@code groups} by one more field, whose value for entry {@code i} is {@code ids.get(positions[i])}. */
-    int[] groupByField(int field, int[] groups, IntColumn ids, int[] positions, int count, ScanBuffers scratch) {
-        int[] subgroups = scratch.take(count);
-        ids.gather(positions, count, subgroups);
-        levels[field + 1].assignGroups(groups, levels[field].size(), subgroups, ids.limit(), count);
-        return subgroups;
+    /**
+     * Divides {@code groups} by one more field. Overwrites the id of each entry's value with the entry's new group, and
+     * returns the same array.
+     *
+     * @param idLimit a number above all of the ids
+     */
+    int[] groupByField(int field, int[] groups, int[] ids, int idLimit, int count) {
+        levels[field + 1].assignGroups(groups, levels[field].size(), ids, idLimit, count);
+        return ids;
     }
 
     /** The cell of a bucket and an id for each field, or {@link GroupByIndex#NOT_FOUND}. */

@@ -7,6 +7,7 @@ import io.tidemark.engine.scan.table.ValueDecoder;
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.storage.column.BitPacking;
 import java.io.ByteArrayOutputStream;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import net.agkn.hll.HLL;
@@ -100,7 +101,7 @@ public final class DistinctAccumulator extends Accumulator {
 
     @Override
     void add(EventSelection events, int[] cells, ScanBuffers scratch) {
-        long[] hashes = events.hashesByRow(field);
+        LongBuffer hashes = events.hashesByRow(field);
         if (hashes == Table.NO_VALUES) {
             return;
         }
@@ -111,7 +112,7 @@ public final class DistinctAccumulator extends Accumulator {
         }
         int[] rows = events.positions();
         for (int i = 0, mask = recentPairs.length - 1; i < size; i++) {
-            long hash = hashes[rows[i]];
+            long hash = hashes.get(rows[i]);
             long pair = hash + cells[i] * GOLDEN_RATIO;
             if (recentPairs[(int) pair & mask] != pair && hash != ValueDecoder.HASH.missing()) {
                 recentPairs[(int) pair & mask] = pair;

@@ -7,6 +7,7 @@ import io.tidemark.engine.scan.selection.ScanBuffers;
 import io.tidemark.engine.scan.table.Table;
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.storage.column.BitPacking;
+import java.nio.LongBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
@@ -91,7 +92,7 @@ public final class MomentsAccumulator extends Accumulator {
 
     @Override
     void add(EventSelection events, int[] cells, ScanBuffers scratch) {
-        long[] values = events.productsByRow(factors);
+        LongBuffer values = events.productsByRow(factors);
         if (values == Table.NO_VALUES) {
             return;
         }
@@ -101,7 +102,7 @@ public final class MomentsAccumulator extends Accumulator {
             return;
         }
         for (int i = 0, size = events.size(); i < size; i++) {
-            double value = longBitsToDouble(values[rows[i]]);
+            double value = longBitsToDouble(values.get(rows[i]));
             if (!Double.isNaN(value)) {
                 addSummary(cells[i] * stride, 1, value, value, value, value, 0);
             }
@@ -112,10 +113,10 @@ public final class MomentsAccumulator extends Accumulator {
      * A loop of its own, which the JIT compiler need not shape for the slower case too. It repeats {@link #addSum} with a
      * constant stride, because calling that method makes a grouped mean measurably slower.
      */
-    private void addSums(long[] values, int[] rows, int[] cells, int size) {
+    private void addSums(LongBuffer values, int[] rows, int[] cells, int size) {
         double[] sums = state;
         for (int i = 0; i < size; i++) {
-            double value = longBitsToDouble(values[rows[i]]);
+            double value = longBitsToDouble(values.get(rows[i]));
             if (!Double.isNaN(value)) {
                 int offset = cells[i] * (SUM + 1);
                 sums[offset + COUNT]++;

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.tidemark.engine.cache.PartialResult;
 import io.tidemark.engine.cache.ResultCache;
+import io.tidemark.engine.disk.SiteFiles;
 import io.tidemark.engine.plan.Fragment;
 import io.tidemark.engine.plan.Plan;
 import io.tidemark.engine.plan.Scan;
@@ -53,6 +54,8 @@ final class PlanExecution {
     private final boolean usesCache;
     private final SiteDictionary dictionary;
     private final SiteCache dataCache;
+    private final SiteFiles files;
+    private final RollupFiles rollupFiles;
     private final FilterEvaluator filters;
 
     /** Working memory, which is released once the results are complete. */
@@ -72,6 +75,9 @@ final class PlanExecution {
         this.memory = new MemoryScope(snapshot.memory());
         this.dictionary = snapshot.dictionary();
         this.dataCache = engine.caches().data(dictionary);
+        this.files =
+                engine.caches().files(snapshot.site().id(), snapshot.manifest().revision());
+        this.rollupFiles = new RollupFiles(files, snapshot.manifest().calendar(), memory);
         this.filters = new FilterEvaluator(dictionary, snapshot.patterns(), budget::check, memory::reserve);
     }
 
@@ -82,7 +88,7 @@ final class PlanExecution {
                 plan.scans().stream().mapToLong(scan -> scan.fragments().size()).sum();
         memory.reserve(BYTES_PER_ROLLUP_READ * plan.rollupReads().size() + BYTES_PER_FRAGMENT * fragments);
         if (!plan.rollupReads().isEmpty()) {
-            RollupReader reader = new RollupReader(snapshot, dataCache, filters);
+            RollupReader reader = new RollupReader(snapshot, dataCache, rollupFiles, filters);
             tasks.add(context -> reader.mergeInto(result, plan.rollupReads(), context.buffers, context.scratch));
         }
         for (Scan scan : plan.scans()) {
@@ -102,6 +108,7 @@ final class PlanExecution {
             addScanTasks(Map.of());
             runTasks();
         }
+        rollupFiles.flush();
         memory.close();
     }
 
@@ -226,7 +233,7 @@ final class PlanExecution {
         void scan(List<Split> splits) {
             List<TableSpec> tables = splits.stream().map(Split::table).toList();
             try (TableReader reader =
-                    new TableReader(snapshot.stored(), dictionary, dataCache, tables, snapshot.memory())) {
+                    new TableReader(snapshot.stored(), dictionary, dataCache, files, tables, snapshot.memory())) {
                 for (Split split : splits) {
                     budget.check();
                     PartialAggregation current = aggregationFor(split.job());

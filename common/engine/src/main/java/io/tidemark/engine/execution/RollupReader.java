@@ -24,7 +24,8 @@ import java.util.Set;
 
 /**
  * Merges stored rollups into the result of one aggregation. It fetches several rollups in a round trip, and decodes only
- * the measures that the aggregation needs. Both the stored bytes and what was decoded stay in the cache.
+ * the measures that the aggregation needs. Both the stored bytes and what was decoded stay on the heap, and the
+ * stored bytes in the disk cache too.
  */
 final class RollupReader {
     private static final int READ_AHEAD_ROLLUPS = 32;
@@ -32,6 +33,7 @@ final class RollupReader {
 
     private final SiteSnapshot snapshot;
     private final SiteCache cache;
+    private final RollupFiles files;
     private final FilterEvaluator filters;
 
     /** Rollups that were fetched ahead of their turn. */
@@ -48,9 +50,10 @@ final class RollupReader {
     /** Within a rollup's cache entry, the key of one part's decoded measure. */
     private record MeasureKey(int part, Measure measure) {}
 
-    RollupReader(SiteSnapshot snapshot, SiteCache cache, FilterEvaluator filters) {
+    RollupReader(SiteSnapshot snapshot, SiteCache cache, RollupFiles files, FilterEvaluator filters) {
         this.snapshot = snapshot;
         this.cache = cache;
+        this.files = files;
         this.filters = filters;
         this.prefetchedMemory = new MemoryScope(snapshot.memory());
         this.decodedMemory = new MemoryScope(snapshot.memory());
@@ -88,10 +91,14 @@ final class RollupReader {
     private List<RollupPart> partsOfFirst(List<RollupRead> reads) {
         RollupRead.Key needed = reads.get(0).key();
         if (!prefetched.containsKey(needed)) {
+            List<RollupPart> fromDisk = files.read(needed, decodedMemory);
+            if (fromDisk != null) {
+                return fromDisk;
+            }
             prefetch(reads.stream()
                     .map(RollupRead::key)
                     .takeWhile(key -> key.grain() == needed.grain())
-                    .filter(key -> key.equals(needed) || cache.find(key) == null)
+                    .filter(key -> key.equals(needed) || (cache.find(key) == null && !files.has(key)))
                     .distinct()
                     .toList());
         }
@@ -124,6 +131,7 @@ final class RollupReader {
         prefetchedMemory.reserve(partsByStart.values().stream()
                 .mapToLong(RollupReader::memoryBytes)
                 .sum());
+        prefetched.forEach(files::add);
     }
 
     private AggregateCells decode(

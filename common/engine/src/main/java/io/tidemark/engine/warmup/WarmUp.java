@@ -6,6 +6,7 @@ import io.tidemark.engine.answer.Answer;
 import io.tidemark.engine.answer.AnswerJson;
 import io.tidemark.engine.answer.QueryExecution;
 import io.tidemark.engine.cache.ManifestCache;
+import io.tidemark.engine.disk.DiskCache;
 import io.tidemark.engine.execution.Engine;
 import io.tidemark.engine.execution.QueryBudget;
 import io.tidemark.engine.execution.ScanThreadPool;
@@ -19,6 +20,7 @@ import io.tidemark.model.site.Site;
 import io.tidemark.model.site.SiteSettings;
 import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.catalog.Grain;
+import io.tidemark.storage.catalog.Manifest;
 import io.tidemark.storage.inmemory.InMemoryStore;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,10 +31,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs queries on a synthetic site in memory, so that the JVM loads and compiles the engine's code before the first real
- * request needs it. It reads no stored data and fills no shared cache, so it helps every site alike.
+ * request needs it. It reads no stored data and leaves nothing in any cache, so it helps every site alike.
  */
 public final class WarmUp implements AutoCloseable {
     /** The most that it holds at a time. */
@@ -45,22 +48,22 @@ public final class WarmUp implements AutoCloseable {
     private final Site site = Site.create("warm-up", SiteSettings.defaults("warm-up"), "no key");
     private final InMemoryStore store = new InMemoryStore();
     private final MemoryBudget memory = new MemoryBudget(MEMORY_BYTES);
-    private final EngineCaches caches = new EngineCaches(memory, MEMORY_BYTES);
+    private final EngineCaches caches;
 
     /** One thread, which leaves the other cores to the compiler. */
     private final ScanThreadPool scanThreads = new ScanThreadPool(1);
 
-    private final Engine<?> engine = new Engine<>(store, new ManifestCache(memory), caches, scanThreads);
+    private final Engine<?> engine;
 
     /** From the start of the first day's month, so that the month's rollups are used too. */
     private final TimeRange range = site.calendar().span(FIRST_DAY.withDayOfMonth(1), FIRST_DAY.plusDays(DAYS));
 
     private final List<JsonNode> requests = WarmUpRequests.over(range);
 
-    /** Keeps this thread busy for about that long. */
-    public static void run(Duration time) {
+    /** Keeps this thread busy for about that long. With a disk cache, it exercises the code for mapped files too. */
+    public static void run(Duration time, @Nullable DiskCache disk) {
         long deadlineNanos = System.nanoTime() + time.toNanos();
-        try (WarmUp warmUp = new WarmUp()) {
+        try (WarmUp warmUp = new WarmUp(disk)) {
             do {
                 warmUp.runRound();
             } while (System.nanoTime() - deadlineNanos < 0);
@@ -68,7 +71,9 @@ public final class WarmUp implements AutoCloseable {
     }
 
     /** Stores the site as a live one is stored: the last day is not rolled up, and has fresh rows. */
-    WarmUp() {
+    WarmUp(@Nullable DiskCache disk) {
+        this.caches = new EngineCaches(memory, MEMORY_BYTES, disk);
+        this.engine = new Engine<>(store, new ManifestCache(memory), caches, scanThreads);
         store.createSite(site);
         SyntheticEvents events = new SyntheticEvents();
         LocalDate lastDay = FIRST_DAY.plusDays(DAYS - 1);
@@ -84,8 +89,14 @@ public final class WarmUp implements AutoCloseable {
         });
     }
 
-    /** Answers every request, starting with empty caches, because a first request spends most of its time decoding. */
+    /** Answers every request as a new replica would, and again as one that has restarted with its disk cache. */
     List<Answer> runRound() {
+        caches.disk().ifPresent(disk -> disk.sweep(site.id(), Manifest.empty("", site.calendar())));
+        answerAll();
+        return answerAll();
+    }
+
+    private List<Answer> answerAll() {
         caches.forgetSite(site.id());
         List<Answer> all = new ArrayList<>();
         requests.forEach(request -> withSnapshot(snapshot -> all.addAll(answer(request, snapshot))));
@@ -114,5 +125,6 @@ public final class WarmUp implements AutoCloseable {
     @Override
     public void close() {
         scanThreads.close();
+        caches.disk().ifPresent(disk -> disk.removeSite(site.id()));
     }
 }

@@ -69,7 +69,7 @@ final class TestAggregation {
     /** The cell of a bucket and a value of each group field, or -1. */
     int cell(int bucket, String... values) {
         int[] ids = new int[values.length];
-        Arrays.setAll(ids, i -> tables.dictionary().add(groupFields.get(i), values[i]));
+        Arrays.setAll(ids, i -> tables.idOf(groupFields.get(i), values[i]));
         return aggregator.find(bucket, ids);
     }
 

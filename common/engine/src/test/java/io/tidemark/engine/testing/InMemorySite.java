@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.engine.answer.AnswerJson;
 import io.tidemark.engine.answer.QueryExecution;
 import io.tidemark.engine.cache.ManifestCache;
+import io.tidemark.engine.disk.DiskCache;
 import io.tidemark.engine.execution.Engine;
 import io.tidemark.engine.execution.QueryBudget;
 import io.tidemark.engine.execution.ScanThreadPool;
@@ -46,8 +47,7 @@ public final class InMemorySite {
 
     private final InMemoryStore store = new InMemoryStore();
     private final MemoryBudget memory = new MemoryBudget(MEMORY_BYTES);
-    private final Engine<?> engine =
-            new Engine<>(store, new ManifestCache(memory), new EngineCaches(memory, MEMORY_BYTES), SCAN_THREADS);
+    private Engine<?> engine = newEngine(null);
     private final Site site;
     private long nowMillis = SampleEvents.millis("2026-03-10T12:00");
 
@@ -62,6 +62,15 @@ public final class InMemorySite {
 
     public static JsonNode json(String singleQuoted) {
         return JsonInput.parse(singleQuoted.replace('\'', '"').getBytes(UTF_8));
+    }
+
+    /** Replaces the engine with one whose heap is empty, as a restart does. */
+    public void restart(DiskCache disk) {
+        engine = newEngine(disk);
+    }
+
+    public long siteId() {
+        return site.id();
     }
 
     public void setTime(String utc) {
@@ -161,6 +170,11 @@ public final class InMemorySite {
 
     public static long eventsScanned(JsonNode answer) {
         return answer.required("plan").required("events_scanned").asLong();
+    }
+
+    private Engine<?> newEngine(DiskCache disk) {
+        return new Engine<>(
+                store, new ManifestCache(memory), new EngineCaches(memory, MEMORY_BYTES, disk), SCAN_THREADS);
     }
 
     private QueryParser parser(SiteSnapshot snapshot, boolean isPublic) {

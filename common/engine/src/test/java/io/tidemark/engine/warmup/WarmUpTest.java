@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class WarmUpTest {
     @Test
     void everyRoundScansEventsAndReadsRollupsAnew() {
-        try (WarmUp warmUp = new WarmUp()) {
+        try (WarmUp warmUp = new WarmUp(null)) {
             List<QueryStats> first =
                     warmUp.runRound().stream().map(Answer::stats).toList();
             List<QueryStats> second =

@@ -2,12 +2,12 @@ package io.tidemark.storage.column;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * An immutable column of non-negative ints, such as dictionary ids, each held in as few bytes as the highest needs.
+ * An immutable column of non-negative ints, such as dictionary ids, each held in as few bytes as the highest needs. The
+ * bytes lie on the heap or in a memory-mapped file.
  *
  * <p>The subclasses repeat the same {@link #gather} loop on purpose. Within each copy, {@code get} has only one possible
  * target and is inlined, so a scan makes one virtual call for a whole column. A shared loop in this class would make one
@@ -32,10 +32,41 @@ public abstract sealed class IntColumn {
         if (highest == 0) {
             return ZEROS;
         }
-        if (highest <= 0xFF) {
-            return new Bytes(numbers, count, highest + 1);
+        int bytesEach = bytesFor(highest);
+        byte[] bytes = new byte[wordsFor(count, bytesEach) * Long.BYTES];
+        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
+        if (bytesEach == Byte.BYTES) {
+            for (int i = 0; i < count; i++) {
+                bytes[i] = (byte) numbers[i];
+            }
+        } else if (bytesEach == Character.BYTES) {
+            for (int i = 0; i < count; i++) {
+                buffer.putChar(i * Character.BYTES, (char) numbers[i]);
+            }
+        } else {
+            buffer.asIntBuffer().put(numbers, 0, count);
         }
-        return highest <= 0xFFFF ? new Chars(numbers, count, highest + 1) : new Ints(numbers, count, highest + 1);
+        return wrap(buffer, highest + 1);
+    }
+
+    /** A view of the {@link #bytes} of a column that had this {@link #limit}. Nothing is copied. */
+    public static IntColumn wrap(ByteBuffer bytes, int limit) {
+        if (limit == 1) {
+            return ZEROS;
+        }
+        return switch (bytesFor(limit - 1)) {
+            case Byte.BYTES -> new Bytes(bytes, limit);
+            case Character.BYTES -> new Chars(bytes, limit);
+            default -> new Ints(bytes, limit);
+        };
+    }
+
+    private static int bytesFor(int highest) {
+        return highest <= 0xFF ? Byte.BYTES : highest <= 0xFFFF ? Character.BYTES : Integer.BYTES;
+    }
+
+    private static int wordsFor(int count, int bytesEach) {
+        return (count * bytesEach + Long.BYTES - 1) / Long.BYTES;
     }
 
     /** One more than the highest number. */
@@ -48,10 +79,22 @@ public abstract sealed class IntColumn {
     /** Sets {@code out[i]} to {@code get(indexes[i])} for each {@code i} below {@code count}. The arrays may be the same. */
     public abstract void gather(int[] indexes, int count, int[] out);
 
+    /** A copy of the first {@code count} numbers. */
+    public int[] toArray(int count) {
+        int[] numbers = Indexes.identity(count);
+        gather(numbers, count, numbers);
+        return numbers;
+    }
+
     /** Fills {@code out} with the indexes, from {@code from} to below {@code to}, that hold a number. Returns how many. */
     public abstract int indexesOf(int number, int from, int to, int[] out);
 
-    public abstract long memoryBytes();
+    /** The numbers in little-endian order, for {@link #wrap}. */
+    public abstract ByteBuffer bytes();
+
+    public long memoryBytes() {
+        return bytes().capacity();
+    }
 
     private static final class Zeros extends IntColumn {
         Zeros() {
@@ -78,26 +121,20 @@ public abstract sealed class IntColumn {
         }
 
         @Override
-        public long memoryBytes() {
-            return 0;
+        public ByteBuffer bytes() {
+            return ByteBuffer.allocate(0);
         }
     }
 
     /** Numbers of one, two or four bytes. They are padded to whole longs, so that a search can read several at once. */
     private abstract static sealed class Packed extends IntColumn {
-        private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-
-        final byte[] bytes;
+        final ByteBuffer bytes;
         private final int bytesEach;
 
-        Packed(int bytesEach, int count, int limit) {
+        Packed(ByteBuffer bytes, int bytesEach, int limit) {
             super(limit);
+            this.bytes = bytes.order(LITTLE_ENDIAN);
             this.bytesEach = bytesEach;
-            this.bytes = new byte[wordsFor(count) * Long.BYTES];
-        }
-
-        private int wordsFor(int count) {
-            return (count * bytesEach + Long.BYTES - 1) / Long.BYTES;
         }
 
         /**
@@ -117,8 +154,8 @@ public abstract sealed class IntColumn {
             long lowerBits = ones * ((1L << (laneBits - 1)) - 1);
             int log2BytesEach = Integer.numberOfTrailingZeros(bytesEach);
             int count = 0;
-            for (int word = from * bytesEach / Long.BYTES, end = wordsFor(to); word < end; word++) {
-                long lanes = (long) LONGS.get(bytes, word * Long.BYTES) ^ wanted;
+            for (int word = from * bytesEach / Long.BYTES, end = wordsFor(to, bytesEach); word < end; word++) {
+                long lanes = bytes.getLong(word * Long.BYTES) ^ wanted;
                 long matches = ~(((lanes & lowerBits) + lowerBits) | lanes | lowerBits);
                 // Each turn takes the lowest set bit, and then clears it.
                 for (; matches != 0; matches &= matches - 1) {
@@ -132,22 +169,19 @@ public abstract sealed class IntColumn {
         }
 
         @Override
-        public long memoryBytes() {
-            return bytes.length;
+        public ByteBuffer bytes() {
+            return bytes.duplicate();
         }
     }
 
     private static final class Bytes extends Packed {
-        Bytes(int[] wide, int count, int limit) {
-            super(Byte.BYTES, count, limit);
-            for (int i = 0; i < count; i++) {
-                bytes[i] = (byte) wide[i];
-            }
+        Bytes(ByteBuffer bytes, int limit) {
+            super(bytes, Byte.BYTES, limit);
         }
 
         @Override
         public int get(int index) {
-            return bytes[index] & 0xFF;
+            return bytes.get(index) & 0xFF;
         }
 
         @Override
@@ -160,18 +194,13 @@ public abstract sealed class IntColumn {
 
     /** Uses {@code char} because it is unsigned, unlike {@code short}. */
     private static final class Chars extends Packed {
-        private static final VarHandle CHARS = MethodHandles.byteArrayViewVarHandle(char[].class, LITTLE_ENDIAN);
-
-        Chars(int[] wide, int count, int limit) {
-            super(Character.BYTES, count, limit);
-            for (int i = 0; i < count; i++) {
-                CHARS.set(bytes, i * Character.BYTES, (char) wide[i]);
-            }
+        Chars(ByteBuffer bytes, int limit) {
+            super(bytes, Character.BYTES, limit);
         }
 
         @Override
         public int get(int index) {
-            return (char) CHARS.get(bytes, index * Character.BYTES);
+            return bytes.getChar(index * Character.BYTES);
         }
 
         @Override
@@ -183,18 +212,13 @@ public abstract sealed class IntColumn {
     }
 
     private static final class Ints extends Packed {
-        private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
-
-        Ints(int[] wide, int count, int limit) {
-            super(Integer.BYTES, count, limit);
-            for (int i = 0; i < count; i++) {
-                INTS.set(bytes, i * Integer.BYTES, wide[i]);
-            }
+        Ints(ByteBuffer bytes, int limit) {
+            super(bytes, Integer.BYTES, limit);
         }
 
         @Override
         public int get(int index) {
-            return (int) INTS.get(bytes, index * Integer.BYTES);
+            return bytes.getInt(index * Integer.BYTES);
         }
 
         @Override

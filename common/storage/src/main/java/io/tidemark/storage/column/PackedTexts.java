@@ -59,6 +59,11 @@ public final class PackedTexts {
         return endsByCode.size();
     }
 
+    /** The same texts, sharing their bytes. */
+    public TextColumn toColumn() {
+        return new TextColumn(ByteBuffer.wrap(bytes), IntColumn.of(endsByCode.elements(), size()), size());
+    }
+
     public long decode(int code, Decoder decoder) {
         return decoder.decode(bytes, start(code), end(code));
     }

@@ -1,7 +1,6 @@
 package io.tidemark.engine.scan.cache;
 
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -9,8 +8,8 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cache entry: whatever has been decoded so far of an immutable table or rollup, or the result of a scan. It grows as
- * queries ask for more columns. Thread-safe.
+ * One cache entry on the heap: what has been decoded of an immutable table or rollup and is not in the disk cache, or
+ * the result of a scan. It grows as queries ask for more columns. Thread-safe.
  *
  * <p>Values are of many types. Whoever chooses a key must always use it with the same type of value.
  */
@@ -21,7 +20,6 @@ public final class DecodedColumns {
     private static final int EMPTY_BYTES = 4 * ENTRY_OVERHEAD_BYTES;
 
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
-    private final Set<String> fetchedFields = ConcurrentHashMap.newKeySet();
     private final AtomicLong memoryBytes = new AtomicLong(EMPTY_BYTES);
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // A key determines the type of its value.
@@ -45,15 +43,6 @@ public final class DecodedColumns {
             memoryBytes.addAndGet(bytes + ENTRY_OVERHEAD_BYTES);
         }
         return value;
-    }
-
-    public void markFetched(String field) {
-        fetchedFields.add(field);
-    }
-
-    /** Whether a field's stored column was fetched before. If so, what scans need of it is probably here already. */
-    public boolean wasFetched(String field) {
-        return fetchedFields.contains(field);
     }
 
     public long memoryBytes() {

@@ -18,17 +18,13 @@ public final class SiteDictionary {
 
     /** The values of one field. Synchronize on the result to add to it or search it. */
     public Dictionary of(String field) {
-        // Entry and exit pages are copied from the page column, ids and all, so the three share a dictionary.
-        boolean isPage = field.equals(Field.ENTRY_PAGE.label()) || field.equals(Field.EXIT_PAGE.label());
-        return byField.computeIfAbsent(isPage ? Field.PAGE.label() : field, newField -> new Dictionary());
+        return byField.computeIfAbsent(sourceOf(field), newField -> new Dictionary());
     }
 
-    /** Adds one value if it is new, and returns its id. For the few values that the engine itself supplies. */
-    public int add(String field, String value) {
-        Dictionary values = of(field);
-        synchronized (values) {
-            return values.add(value);
-        }
+    /** The field whose values and numbering a field uses. Entry and exit pages are copied from the page column. */
+    public static String sourceOf(String field) {
+        boolean isPage = field.equals(Field.ENTRY_PAGE.label()) || field.equals(Field.EXIT_PAGE.label());
+        return isPage ? Field.PAGE.label() : field;
     }
 
     /** Adds stored texts, and returns their ids by code. {@code account} is charged for the growth. */

@@ -33,11 +33,11 @@ public abstract sealed class AggregationInput permits EventSelection, VisitSelec
     /** The number of entries. */
     public abstract int size();
 
-    /** Each entry's index in a {@link #column}: its row or its visit. */
+    /** Each entry's row or its visit. */
     public abstract int[] positions();
 
-    /** The ids of a field's values, to be read at the {@link #positions}. */
-    public abstract IntColumn column(String field);
+    /** The table's codes of a field's values, to be read at the {@link #positions}. */
+    abstract IntColumn codes(String field);
 
     /** How many selected events each entry has. */
     public abstract int[] eventCounts();
@@ -47,6 +47,13 @@ public abstract sealed class AggregationInput permits EventSelection, VisitSelec
 
     /** The number of each entry's visit in the table's {@link VisitIndex}. */
     abstract int[] visitNumbers();
+
+    /** Fills {@code ids} with the site dictionary's id of each entry's value, and returns a number above them all. */
+    public int gatherIds(String field, int[] ids) {
+        IntColumn codes = codes(field);
+        codes.gather(positions(), size(), ids);
+        return codes.limit() == 1 ? 1 : table.toIds(field, ids, size());
+    }
 
     /** 1 for each entry. */
     public int[] ones() {

@@ -7,6 +7,7 @@ import io.tidemark.engine.scan.table.HistogramBins;
 import io.tidemark.engine.scan.table.Table;
 import io.tidemark.engine.scan.table.ValueDecoder;
 import io.tidemark.storage.column.IntColumn;
+import java.nio.LongBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,17 +32,13 @@ public final class EventSelection extends AggregationInput {
         return table;
     }
 
-    SelectedRows selectedRows() {
-        return selectedRows;
-    }
-
     /**
      * The same events with an entry for each visit, which is less to count. If one of the fields to group by changes
      * within a visit, that is impossible, and this selection itself is returned.
      */
     public AggregationInput byVisitIfConstant(List<String> groupFields) {
         for (String field : groupFields) {
-            if (table.idsByVisit(field).isEmpty()) {
+            if (table.codesByVisit(field).isEmpty()) {
                 return this;
             }
         }
@@ -62,8 +59,8 @@ public final class EventSelection extends AggregationInput {
     }
 
     @Override
-    public IntColumn column(String field) {
-        return table.ids(field);
+    IntColumn codes(String field) {
+        return table.codes(field);
     }
 
     @Override
@@ -96,29 +93,30 @@ public final class EventSelection extends AggregationInput {
     }
 
     /** The hashes of a field's values, to be read at the {@link #positions}, or {@link Table#NO_VALUES}. */
-    public long[] hashesByRow(String field) {
+    public LongBuffer hashesByRow(String field) {
         return table.decodedValues(field, ValueDecoder.HASH);
     }
 
     /**
      * The product of some fields as the bits of a double, to be read at the {@link #positions}, or {@link
-     * Table#NO_VALUES}. It is NaN where a factor is not a number. The array is valid only until the next call.
+     * Table#NO_VALUES}. It is NaN where a factor is not a number. The buffer is valid only until the next call.
      */
-    public long[] productsByRow(List<String> factors) {
-        long[] products = table.decodedValues(factors.get(0), ValueDecoder.NUMBER);
+    public LongBuffer productsByRow(List<String> factors) {
+        LongBuffer products = table.decodedValues(factors.get(0), ValueDecoder.NUMBER);
         for (String factor : factors.subList(1, factors.size())) {
-            long[] numbers = table.decodedValues(factor, ValueDecoder.NUMBER);
+            LongBuffer numbers = table.decodedValues(factor, ValueDecoder.NUMBER);
             if (products == Table.NO_VALUES || numbers == Table.NO_VALUES) {
                 return Table.NO_VALUES;
             }
-            // The first factor's array is cached and shared, so it cannot be multiplied in place.
+            // The first factor's column is cached and shared, so it cannot be multiplied in place.
             long[] next = buffers.temporaryLongs(table.size());
             int[] rows = positions();
             for (int i = 0, size = size(); i < size; i++) {
                 int row = rows[i];
-                next[row] = doubleToRawLongBits(longBitsToDouble(products[row]) * longBitsToDouble(numbers[row]));
+                next[row] =
+                        doubleToRawLongBits(longBitsToDouble(products.get(row)) * longBitsToDouble(numbers.get(row)));
             }
-            products = next;
+            products = LongBuffer.wrap(next);
         }
         return products;
     }
@@ -130,12 +128,12 @@ public final class EventSelection extends AggregationInput {
             table.histogramBins(factors.get(0)).gather(positions(), size(), out);
             return;
         }
-        long[] products = productsByRow(factors);
+        LongBuffer products = productsByRow(factors);
         int[] rows = positions();
         for (int i = 0; i < size(); i++) {
             out[i] = products == Table.NO_VALUES
                     ? HistogramBins.NONE
-                    : HistogramBins.of(longBitsToDouble(products[rows[i]]));
+                    : HistogramBins.of(longBitsToDouble(products.get(rows[i])));
         }
     }
 }

@@ -9,6 +9,7 @@ import io.tidemark.model.filter.Filter;
 import io.tidemark.model.filter.PatternCompiler;
 import io.tidemark.model.filter.ValuePredicate;
 import io.tidemark.storage.column.IntColumn;
+import java.nio.LongBuffer;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -37,6 +38,7 @@ public final class FilterEvaluator {
     private final Runnable checkDeadline;
     private final LongConsumer reserveBytes;
     private final Map<Filter.Match, PredicateCache> predicatesByMatch = new ConcurrentHashMap<>();
+    private final Map<Filter.Match, ValueList> listsByMatch = new ConcurrentHashMap<>();
 
     /** For each "all" or "any" filter, its parts in the order of evaluation. Keyed by identity, to avoid hashing. */
     private final Map<Filter, List<Filter>> orderedParts = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -79,7 +81,7 @@ public final class FilterEvaluator {
             Filter.Match match = (Filter.Match) leaf;
             return match.operator().isNumeric()
                     ? narrowByNumber(match, table, negated, rows, buffers)
-                    : narrowById(match, table.ids(match.field()), negated, rows, buffers);
+                    : narrowByText(match, table, negated, rows, buffers);
         });
     }
 
@@ -136,19 +138,30 @@ public final class FilterEvaluator {
 
     private SelectedRows narrowById(
             Filter.Match match, IntColumn idsByRow, boolean negated, SelectedRows rows, ScanBuffers buffers) {
-        int[] kept = buffers.take(rows.count());
-        PredicateCache predicate = predicatesByMatch.computeIfAbsent(
+        int[] ids = buffers.temporaryInts(rows.count());
+        idsByRow.gather(rows.rows(), rows.count(), ids);
+        return predicateOf(match).byId(idsByRow.limit()).select(rows, ids, negated, buffers);
+    }
+
+    private SelectedRows narrowByText(
+            Filter.Match match, Table table, boolean negated, SelectedRows rows, ScanBuffers buffers) {
+        if (match.operator() == Filter.Operator.IN) {
+            return listsByMatch.computeIfAbsent(match, ValueList::new).narrow(table, negated, rows, buffers);
+        }
+        int[] codes = buffers.temporaryInts(rows.count());
+        table.codes(match.field()).gather(rows.rows(), rows.count(), codes);
+        PredicateCache predicate = predicateOf(match);
+        Verdicts verdicts = predicate.isWorthSharing()
+                ? predicate.byId(table.toIds(match.field(), codes, rows.count()))
+                : predicate.byCode(table.texts(match.field()));
+        return verdicts.select(rows, codes, negated, buffers);
+    }
+
+    private PredicateCache predicateOf(Filter.Match match) {
+        return predicatesByMatch.computeIfAbsent(
                 match,
                 absent ->
                         new PredicateCache(match, dictionary.of(match.field()), patterns, checkDeadline, reserveBytes));
-        if (predicate.isEquality() && !negated && rows.isContiguous()) {
-            int from = rows.rows()[0];
-            return new SelectedRows(kept, predicate.selectEqual(idsByRow, from, from + rows.count(), kept));
-        }
-        int[] ids = buffers.temporaryInts(rows.count());
-        idsByRow.gather(rows.rows(), rows.count(), ids);
-        return new SelectedRows(
-                kept, predicate.select(rows.rows(), ids, rows.count(), idsByRow.limit(), negated, kept));
     }
 
     private static SelectedRows narrowByRow(BitSet passing, boolean negated, SelectedRows rows, ScanBuffers buffers) {
@@ -164,7 +177,7 @@ public final class FilterEvaluator {
 
     private static SelectedRows narrowByNumber(
             Filter.Match match, Table table, boolean negated, SelectedRows rows, ScanBuffers buffers) {
-        long[] numbers = table.decodedValues(match.field(), ValueDecoder.NUMBER);
+        LongBuffer numbers = table.decodedValues(match.field(), ValueDecoder.NUMBER);
         if (numbers == Table.NO_VALUES) {
             return negated ? rows : new SelectedRows(rows.rows(), 0);
         }
@@ -174,7 +187,7 @@ public final class FilterEvaluator {
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
             kept[count] = row;
-            count += test.test(Double.longBitsToDouble(numbers[row])) != negated ? 1 : 0;
+            count += test.test(Double.longBitsToDouble(numbers.get(row))) != negated ? 1 : 0;
         }
         return new SelectedRows(kept, count);
     }

@@ -1,10 +1,12 @@
 package io.tidemark.engine.scan.selection;
 
 import io.tidemark.engine.scan.table.Table;
+import io.tidemark.engine.scan.table.VisitIndex;
 import io.tidemark.model.filter.Filter;
 import io.tidemark.model.time.SiteCalendar;
 import io.tidemark.model.time.TimeRange;
-import io.tidemark.storage.segment.VisitorIndex;
+import io.tidemark.storage.column.IntColumn;
+import java.nio.IntBuffer;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 
@@ -64,46 +66,51 @@ public final class SelectionCache {
                 return candidates;
             }
         }
-        int[] times = table.times();
+        IntBuffer times = table.times();
         int count = 0;
         for (int i = 0; i < candidates.count(); i++) {
             int row = candidates.rows()[i];
             kept[count] = row;
             // Adds 1 if from <= time < to, without a branch. (time - to) has its sign bit set if time < to, and
             // ~(time - from) has it set if time >= from. The AND requires both, and the shift extracts that bit.
-            count += ((times[row] - to) & ~(times[row] - from)) >>> 31;
+            int time = times.get(row);
+            count += ((time - to) & ~(time - from)) >>> 31;
         }
         return new SelectedRows(kept, count);
     }
 
     private BitSet rowsOfVisitorsWho(Filter.Did did) {
-        return rowsByDidFilter.computeIfAbsent(
-                did, absent -> widenToVisitors(of(did.event()).selectedRows()));
+        return rowsByDidFilter.computeIfAbsent(did, absent -> widenToVisitors(of(did.event())));
     }
 
     /** Some rows, and all the other rows of their visitors. A visitor's rows are adjacent, so one pass is enough. */
-    private BitSet widenToVisitors(SelectedRows selected) {
-        VisitorIndex visitors = table.visitors();
+    private BitSet widenToVisitors(EventSelection selected) {
+        VisitIndex visits = table.visits();
+        IntColumn visitors = visits.visitors();
         BitSet rows = new BitSet(table.size());
-        for (int i = 0, visitor = 0; i < selected.count(); i++) {
-            int row = selected.rows()[i];
-            if (row < visitors.end(0)) {
-                // Visitor number 0 holds the events without a visitor, which are unrelated to each other.
-                rows.set(row);
-            } else if (row >= visitors.end(visitor)) {
-                // This is the first selected row of a new visitor. Their later rows will skip both branches.
-                while (row >= visitors.end(visitor)) {
-                    visitor++;
-                }
-                rows.set(visitors.start(visitor), visitors.end(visitor));
+        for (int i = 0, endOfVisitor = 0; i < selected.size(); i++) {
+            if (selected.positions()[i] < endOfVisitor) {
+                continue;
             }
+            int first = selected.visitNumbers()[i];
+            int last = first;
+            // Visitor number 0 holds the events without a visitor, which are unrelated to each other.
+            int visitor = visitors.get(first);
+            while (visitor != 0 && first > 0 && visitors.get(first - 1) == visitor) {
+                first--;
+            }
+            while (visitor != 0 && last + 1 < visits.count() && visitors.get(last + 1) == visitor) {
+                last++;
+            }
+            endOfVisitor = visits.firstRows().get(last + 1);
+            rows.set(visits.firstRows().get(first), endOfVisitor);
         }
         return rows;
     }
 
     /** A funnel's step: the events of {@code step} whose visitor has a strictly earlier event in {@code before}. */
     private SelectedRows rowsAfter(EventSelection before, EventSelection step) {
-        int[] times = table.times();
+        IntBuffer times = table.times();
         int[] beforeVisitors = before.visitorStamps();
         int[] stepVisitors = step.visitorStamps();
         int[] kept = buffers.take(step.size());
@@ -117,7 +124,7 @@ public final class SelectionCache {
             int row = step.positions()[i];
             if (earliest < before.size()
                     && beforeVisitors[earliest] == stepVisitors[i]
-                    && times[before.positions()[earliest]] < times[row]) {
+                    && times.get(before.positions()[earliest]) < times.get(row)) {
                 kept[count++] = row;
             }
         }

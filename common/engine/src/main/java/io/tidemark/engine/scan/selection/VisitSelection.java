@@ -53,8 +53,8 @@ final class VisitSelection extends AggregationInput {
     }
 
     @Override
-    public IntColumn column(String field) {
-        return table.idsByVisit(field).orElseThrow();
+    IntColumn codes(String field) {
+        return table.codesByVisit(field).orElseThrow();
     }
 
     @Override

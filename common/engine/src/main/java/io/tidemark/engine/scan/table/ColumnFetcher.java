@@ -1,5 +1,9 @@
 package io.tidemark.engine.scan.table;
 
+import io.tidemark.engine.disk.CacheFile;
+import io.tidemark.engine.disk.EntryKey;
+import io.tidemark.engine.disk.FileName;
+import io.tidemark.engine.disk.SiteFiles;
 import io.tidemark.engine.scan.cache.DecodedColumns;
 import io.tidemark.engine.scan.cache.SiteCache;
 import io.tidemark.memory.MemoryAccount;
@@ -31,6 +35,7 @@ final class ColumnFetcher {
 
     private final SegmentReader reader;
     private final SiteCache cache;
+    private final SiteFiles files;
     private final Supplier<List<TableSpec>> remainingTables;
     private final MemoryAccount readAheadMemory;
     private final MemoryAccount tableMemory;
@@ -49,20 +54,25 @@ final class ColumnFetcher {
     ColumnFetcher(
             SegmentReader reader,
             SiteCache cache,
+            SiteFiles files,
             Supplier<List<TableSpec>> remainingTables,
             MemoryAccount readAheadMemory,
             MemoryAccount tableMemory) {
         this.reader = reader;
         this.cache = cache;
+        this.files = files;
         this.remainingTables = remainingTables;
         this.readAheadMemory = readAheadMemory;
         this.tableMemory = tableMemory;
     }
 
-    /** One column of the segment whose cache entry is {@code cached}, or null if none of its events has the field. */
+    /**
+     * One column of the segment whose cache entry is {@code cached}, or null if none of its events has the field.
+     *
+     * @param wanted the keys of what will be computed from it. It is not read ahead for a table that has any of them.
+     */
     @Nullable
-    StoredColumn column(SegmentMetadata segment, DecodedColumns cached, String field) {
-        cached.markFetched(field);
+    StoredColumn column(SegmentMetadata segment, DecodedColumns cached, String field, List<Object> wanted) {
         if (segment.isFresh()) {
             return wholeSegment(segment, cached).columns().get(field);
         }
@@ -71,7 +81,7 @@ final class ColumnFetcher {
             if (hasWholeSegment(cached)) {
                 return wholeSegment(segment, cached).columns().get(field);
             }
-            List<SegmentMetadata> toFetch = segmentsToFetch(segment, field);
+            List<SegmentMetadata> toFetch = segmentsToFetch(segment, wanted);
             if (toFetch.size() == 1 && segment.bytes() <= SMALL_SEGMENT_BYTES) {
                 return wholeSegment(segment, cached).columns().get(field);
             }
@@ -115,7 +125,7 @@ final class ColumnFetcher {
     }
 
     /** The segment that is needed now, followed by those of the next tables that will need the field fetched too. */
-    private List<SegmentMetadata> segmentsToFetch(SegmentMetadata needed, String field) {
+    private List<SegmentMetadata> segmentsToFetch(SegmentMetadata needed, List<Object> wanted) {
         List<SegmentMetadata> toFetch = new ArrayList<>(List.of(needed));
         long bytes = needed.bytes();
         List<TableSpec> tables = remainingTables.get();
@@ -124,7 +134,7 @@ final class ColumnFetcher {
                 if (toFetch.size() >= MAX_READ_AHEAD_SEGMENTS || bytes + segment.bytes() > MAX_READ_AHEAD_BYTES) {
                     return toFetch;
                 }
-                if (!segment.isFresh() && !toFetch.contains(segment) && needsFetching(table.day(), segment, field)) {
+                if (!segment.isFresh() && !toFetch.contains(segment) && needsFetching(table.day(), segment, wanted)) {
                     toFetch.add(segment);
                     bytes += segment.bytes();
                 }
@@ -133,9 +143,14 @@ final class ColumnFetcher {
         return toFetch;
     }
 
-    private boolean needsFetching(TimeRange day, SegmentMetadata segment, String field) {
+    private boolean needsFetching(TimeRange day, SegmentMetadata segment, List<Object> wanted) {
         DecodedColumns cached = cache.find(new TableSpec.Whole(day, segment));
-        return cached == null || (!cached.wasFetched(field) && !hasWholeSegment(cached));
+        if (cached != null && (hasWholeSegment(cached) || wanted.stream().anyMatch(key -> cached.get(key) != null))) {
+            return false;
+        }
+        try (CacheFile file = files.open(FileName.ofSegment(segment))) {
+            return wanted.stream().noneMatch(key -> key instanceof EntryKey<?> entry && file.has(entry));
+        }
     }
 
     private static boolean hasWholeSegment(DecodedColumns cached) {

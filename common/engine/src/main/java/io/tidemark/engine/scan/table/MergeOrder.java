@@ -5,6 +5,7 @@ import io.tidemark.storage.segment.EventOrder;
 import io.tidemark.storage.segment.VisitorIndex;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.nio.IntBuffer;
 import java.util.List;
 
 /**
@@ -48,7 +49,7 @@ record MergeOrder(int[] startsBySource, int[] sourceRows, int[] mergedRows, int[
         LongArrayList times = new LongArrayList();
         for (int source = 0; source < sources.size(); source++) {
             VisitorIndex visitors = sources.get(source).visitors();
-            int[] sourceTimes = sources.get(source).times();
+            IntBuffer sourceTimes = sources.get(source).times();
             IntArrayList picked = picker.pick(source, visitors);
             // A slice is usually about one segment's size. But it cannot divide a visitor, who may have any number of
             // events, so the real number is counted and reserved.
@@ -62,7 +63,7 @@ record MergeOrder(int[] startsBySource, int[] sourceRows, int[] mergedRows, int[
                     sourcesByEvent.add(source);
                     rows.add(row);
                     hashes.add(visitors.hash(visitor));
-                    times.add(sourceTimes[row]);
+                    times.add(sourceTimes.get(row));
                 }
             }
             startsBySource[source + 1] = rows.size();

@@ -1,13 +1,17 @@
 package io.tidemark.engine.scan.table;
 
-import io.tidemark.engine.scan.cache.DecodedColumns;
 import io.tidemark.engine.scan.cache.SiteDictionary;
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.model.time.TimeRange;
+import io.tidemark.storage.column.Dictionary;
 import io.tidemark.storage.column.IntColumn;
+import io.tidemark.storage.column.TextColumn;
 import io.tidemark.storage.segment.VisitorIndex;
+import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -17,19 +21,22 @@ import java.util.function.Supplier;
 final class MergedTable extends Table {
     private final Supplier<List<SegmentTable>> sources;
     private final MergeOrder order;
+    private final Map<String, MergedField> mergedFields = new HashMap<>();
 
-    /** {@code sources} is called only when something is missing from {@code cached}. */
+    /** Each source numbers a field's values in its own way, so the merged texts and codes are worked out together. */
+    private record MergedField(TextColumn texts, IntColumn codes) {}
+
+    /** {@code sources} is called only when a column is not cached. */
     MergedTable(
             TimeRange day,
-            DecodedColumns cached,
+            ColumnMemoizer columns,
             SiteDictionary dictionary,
+            MemoryAccount dictionaryMemory,
             Supplier<List<SegmentTable>> sources,
-            VisitorPicker picker,
-            MemoryAccount account) {
-        super(day, cached, dictionary, account);
+            MergeOrder order) {
+        super(day, columns, dictionary, dictionaryMemory);
         this.sources = sources;
-        this.order = cached.computeIfAbsent(
-                MergeOrder.class, () -> MergeOrder.of(sources.get(), picker, account), MergeOrder::memoryBytes);
+        this.order = order;
     }
 
     @Override
@@ -53,21 +60,17 @@ final class MergedTable extends Table {
     }
 
     @Override
-    IntColumn readIds(String field) {
-        int[] mergedRows = order.mergedRows();
-        int[] ids = new int[size()];
-        forEachSource((source, from, to) -> {
-            int[] sourceIds = Arrays.copyOfRange(order.sourceRows(), from, to);
-            source.storedIds(field).gather(sourceIds, sourceIds.length, sourceIds);
-            for (int event = from; event < to; event++) {
-                ids[mergedRows[event]] = sourceIds[event - from];
-            }
-        });
-        return IntColumn.of(ids, ids.length);
+    TextColumn readTexts(String field) {
+        return mergedFields.computeIfAbsent(field, this::merge).texts;
     }
 
     @Override
-    long[] readValues(String field, ValueDecoder decoder) {
+    IntColumn readCodes(String field) {
+        return mergedFields.computeIfAbsent(field, this::merge).codes;
+    }
+
+    @Override
+    LongBuffer readValues(String field, ValueDecoder decoder) {
         if (sources.get().stream().allMatch(source -> source.decodedValues(field, decoder) == NO_VALUES)) {
             return NO_VALUES;
         }
@@ -75,18 +78,31 @@ final class MergedTable extends Table {
         int[] mergedRows = order.mergedRows();
         long[] values = new long[size()];
         forEachSource((source, from, to) -> {
-            long[] sourceValues = source.decodedValues(field, decoder);
+            LongBuffer sourceValues = source.decodedValues(field, decoder);
             for (int event = from; event < to; event++) {
                 values[mergedRows[event]] =
-                        sourceValues == NO_VALUES ? decoder.missing() : sourceValues[sourceRows[event]];
+                        sourceValues == NO_VALUES ? decoder.missing() : sourceValues.get(sourceRows[event]);
             }
         });
-        return values;
+        return LongBuffer.wrap(values);
+    }
+
+    private MergedField merge(String field) {
+        Dictionary texts = new Dictionary();
+        int[] mergedRows = order.mergedRows();
+        int[] codes = new int[size()];
+        forEachSource((source, from, to) -> {
+            int[] copied = source.copyTexts(field, Arrays.copyOfRange(order.sourceRows(), from, to), texts);
+            for (int event = from; event < to; event++) {
+                codes[mergedRows[event]] = copied[event - from];
+            }
+        });
+        return new MergedField(TextColumn.of(texts), IntColumn.of(codes, codes.length));
     }
 
     /** Receives a source, and the range of the {@link MergeOrder}'s events that come from it. */
     private interface SourceConsumer {
-        void accept(Table source, int from, int to);
+        void accept(SegmentTable source, int from, int to);
     }
 
     /** Skips the sources that contribute no event, so that their columns are not fetched. */

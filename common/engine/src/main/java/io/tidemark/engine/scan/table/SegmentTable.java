@@ -8,9 +8,11 @@ import io.tidemark.storage.column.Dictionary;
 import io.tidemark.storage.column.FormatException;
 import io.tidemark.storage.column.IntColumn;
 import io.tidemark.storage.column.PackedTexts;
+import io.tidemark.storage.column.TextColumn;
 import io.tidemark.storage.segment.SegmentMetadata;
 import io.tidemark.storage.segment.StoredColumn;
 import io.tidemark.storage.segment.VisitorIndex;
+import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A table that decodes the columns of one stored segment, or of a day's fresh rows. */
@@ -18,7 +20,7 @@ final class SegmentTable extends Table {
     private final SegmentMetadata segment;
     private final DecodedColumns cached;
     private final ColumnFetcher fetcher;
-    private final MemoryAccount dictionaryMemory;
+    private final ColumnMemoizer columns;
     private final MemoryAccount tableMemory;
 
     /**
@@ -28,15 +30,16 @@ final class SegmentTable extends Table {
     SegmentTable(
             TableSpec.Whole spec,
             DecodedColumns cached,
+            ColumnMemoizer columns,
             ColumnFetcher fetcher,
             SiteDictionary dictionary,
             MemoryAccount dictionaryMemory,
             MemoryAccount tableMemory) {
-        super(spec.day(), cached, dictionary, tableMemory);
+        super(spec.day(), columns, dictionary, dictionaryMemory);
         this.segment = spec.segment();
         this.cached = cached;
         this.fetcher = fetcher;
-        this.dictionaryMemory = dictionaryMemory;
+        this.columns = columns;
         this.tableMemory = tableMemory;
     }
 
@@ -71,22 +74,24 @@ final class SegmentTable extends Table {
     }
 
     @Override
-    IntColumn readIds(String field) {
+    TextColumn readTexts(String field) {
         StoredColumn column = storedColumn(field);
-        if (column == null) {
-            return IntColumn.ZEROS;
-        }
-        int[] idsByCode = dictionary().addAll(field, new PackedTexts(column.dictionary()), dictionaryMemory);
-        // Each row's code is replaced in place by its id.
-        int[] ids = column.codesByRow(size(), idsByCode.length);
-        for (int row = 0; row < ids.length; row++) {
-            ids[row] = idsByCode[ids[row]];
-        }
-        return IntColumn.of(ids, ids.length);
+        return column == null
+                ? TextColumn.EMPTY
+                : SiteDictionary.abbreviated(field, new PackedTexts(column.dictionary()))
+                        .toColumn();
     }
 
     @Override
-    long[] readValues(String field, ValueDecoder decoder) {
+    IntColumn readCodes(String field) {
+        StoredColumn column = storedColumn(field);
+        return column == null
+                ? IntColumn.ZEROS
+                : IntColumn.of(column.codesByRow(size(), texts(field).size()), size());
+    }
+
+    @Override
+    LongBuffer readValues(String field, ValueDecoder decoder) {
         StoredColumn column = storedColumn(field);
         if (column == null) {
             return NO_VALUES;
@@ -97,29 +102,26 @@ final class SegmentTable extends Table {
         for (int code = 1; code < valuesByCode.length; code++) {
             valuesByCode[code] = texts.decode(code, decoder);
         }
-        int[] codes = column.codesByRow(size(), valuesByCode.length);
-        long[] values = new long[codes.length];
-        for (int row = 0; row < codes.length; row++) {
-            values[row] = valuesByCode[codes[row]];
-        }
-        return values;
+        return lookUp(valuesByCode, column.codesByRow(size(), valuesByCode.length));
     }
 
-    /** Adds the values of some rows to {@code target} instead of the site dictionary, and returns their ids there. */
+    /** Adds the values of some rows to {@code target}, and returns their ids there. */
     int[] copyTexts(String field, int[] rows, Dictionary target) {
+        TextColumn texts = texts(field);
         int[] ids = new int[rows.length];
-        StoredColumn column = storedColumn(field);
-        if (column != null) {
-            PackedTexts texts = SiteDictionary.abbreviated(field, new PackedTexts(column.dictionary()));
-            int[] codes = column.codesByRow(size(), texts.size());
-            long bytesBefore = target.memoryBytes();
-            for (int i = 0; i < rows.length; i++) {
-                int code = codes[rows[i]];
-                ids[i] = code == Dictionary.MISSING ? Dictionary.MISSING : texts.addTo(target, code);
+        storedCodes(field).gather(rows, rows.length, ids);
+        int[] idsByCode = new int[texts.size()];
+        long bytesBefore = target.memoryBytes();
+        for (int i = 0; i < ids.length; i++) {
+            int code = ids[i];
+            if (code != Dictionary.MISSING && idsByCode[code] == Dictionary.MISSING) {
+                byte[] utf8 = texts.utf8(code);
+                idsByCode[code] = target.add(utf8, 0, utf8.length);
             }
-            // Twice the growth, so that there is room to copy the dictionary when the next segment makes it grow.
-            tableMemory.reserve(2 * (target.memoryBytes() - bytesBefore));
+            ids[i] = idsByCode[code];
         }
+        // Twice the growth, so that there is room to copy the dictionary when the next segment makes it grow.
+        tableMemory.reserve(2 * (target.memoryBytes() - bytesBefore));
         return ids;
     }
 
@@ -132,6 +134,6 @@ final class SegmentTable extends Table {
     }
 
     private @Nullable StoredColumn storedColumn(String field) {
-        return fetcher.column(segment, cached, field);
+        return fetcher.column(segment, cached, field, columns.underWay());
     }
 }

@@ -1,74 +1,52 @@
 package io.tidemark.engine.scan.table;
 
-import io.tidemark.engine.scan.cache.DecodedColumns;
 import io.tidemark.engine.scan.cache.SiteDictionary;
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.model.event.Field;
 import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.column.Dictionary;
-import io.tidemark.storage.column.Indexes;
 import io.tidemark.storage.column.IntColumn;
+import io.tidemark.storage.column.TextColumn;
 import io.tidemark.storage.segment.EventOrder;
 import io.tidemark.storage.segment.VisitorIndex;
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 
 /**
  * Events of one day, in {@link EventOrder}, as columns with an element for each row. A column is decoded or derived when
- * it is first asked for, and then cached. The arrays are shared between queries, and must not be modified.
+ * it is first asked for, and then cached.
  *
- * <p>A table object is a view for one thread, and lasts for one scan. Only its {@link DecodedColumns} outlive it.
+ * <p>A field's values are <em>codes</em> into the table's own {@link #texts}. The columns therefore depend on nothing
+ * outside the table, and can be kept on disk. Only what is grouped is {@linkplain #toIds translated} into the ids that
+ * all tables of a site share.
+ *
+ * <p>A table object is a view for one thread, and lasts for one scan. Its columns are shared between queries and may lie
+ * in a mapped file, so they must not be modified, nor used after the scan.
  */
 public abstract sealed class Table permits SegmentTable, MergedTable {
     /** What {@link #decodedValues} returns when no event has the field. Compare it by identity. */
-    public static final long[] NO_VALUES = {};
+    public static final LongBuffer NO_VALUES = LongBuffer.allocate(0);
 
-    /** The cache key of a column that a table has only one of. */
-    private enum TableColumn {
-        TIMES,
-        VISITORS,
-        VISITS,
-        HOURS,
-        PAGEVIEW_FLAGS,
-        STATUS_CLASSES
-    }
-
-    /** The forms that one field's column can take, besides those of {@link ValueDecoder}. */
-    private enum FieldForm {
-        STORED_IDS,
-        IDS_BY_ROW,
-        IDS_BY_VISIT,
-        HISTOGRAM_BINS
-    }
-
-    /**
-     * The cache key of one form of one field. Its methods are written out because keys are looked up several times for
-     * each table and query, where those that a record generates are measurably slower.
-     */
-    private record FieldColumn(Enum<?> form, String field) {
-        @Override
-        public boolean equals(Object other) {
-            return other instanceof FieldColumn that && form == that.form && field.equals(that.field);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * field.hashCode() + form.hashCode();
-        }
-    }
+    private static final ColumnKey<IntBuffer> TIMES = new ColumnKey<>(ColumnType.WIDE_INTS, "times", "");
+    private static final ColumnKey<VisitIndex> VISITS = new ColumnKey<>(ColumnType.VISITS, "visits", "");
+    private static final ColumnKey<HourIndex> HOURS = new ColumnKey<>(ColumnType.HOURS, "hours", "");
+    private static final ColumnKey<IntColumn> PAGEVIEW_FLAGS = new ColumnKey<>(ColumnType.INTS, "pageviews", "");
+    private static final ColumnKey<IntColumn> STATUS_CLASSES = new ColumnKey<>(ColumnType.INTS, "status classes", "");
 
     private final TimeRange day;
-    private final SiteDictionary dictionary;
     private final ColumnMemoizer columns;
+    private final SiteDictionary dictionary;
+    private final MemoryAccount dictionaryMemory;
 
-    /** {@code account} is charged for new columns until the scan of this table ends and the cache takes them over. */
-    Table(TimeRange day, DecodedColumns cached, SiteDictionary dictionary, MemoryAccount account) {
+    /** {@code dictionaryMemory} is charged for what the site dictionary grows by, which outlasts this table's scan. */
+    Table(TimeRange day, ColumnMemoizer columns, SiteDictionary dictionary, MemoryAccount dictionaryMemory) {
         this.day = day;
+        this.columns = columns;
         this.dictionary = dictionary;
-        this.columns = new ColumnMemoizer(cached, account);
+        this.dictionaryMemory = dictionaryMemory;
     }
 
     /** The number of rows. */
@@ -77,91 +55,112 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
     /** A range that contains the time of every event. */
     public abstract TimeRange span();
 
-    // Subclasses compute the columns below. This class caches them, and offers them as times, visitors, storedIds and
-    // decodedValues.
+    // Subclasses compute the columns below. This class caches them, and offers them as times, visitors, texts,
+    // storedCodes and decodedValues.
 
     abstract int[] readTimes();
 
     abstract VisitorIndex readVisitors();
 
-    abstract IntColumn readIds(String field);
+    abstract TextColumn readTexts(String field);
 
-    abstract long[] readValues(String field, ValueDecoder decoder);
+    abstract IntColumn readCodes(String field);
+
+    abstract LongBuffer readValues(String field, ValueDecoder decoder);
 
     public TimeRange day() {
         return day;
     }
 
-    SiteDictionary dictionary() {
-        return dictionary;
-    }
-
     /** Each event's time, in milliseconds since the day began. */
-    public int[] times() {
-        return column(TableColumn.TIMES, this::readTimes, times -> (long) Integer.BYTES * times.length);
+    public IntBuffer times() {
+        return column(TIMES, () -> IntBuffer.wrap(readTimes()));
     }
 
-    public VisitorIndex visitors() {
-        return column(TableColumn.VISITORS, this::readVisitors, VisitorIndex::memoryBytes);
+    /** Scans have no use for the visitors' hashes. Only merging tables and finding visits do. */
+    VisitorIndex visitors() {
+        return columns.getOnHeap(VisitorIndex.class, size(), this::readVisitors, VisitorIndex::memoryBytes);
     }
 
     public VisitIndex visits() {
-        return column(
-                TableColumn.VISITS, () -> VisitIndex.of(visitors(), times(), pageviewFlags()), VisitIndex::memoryBytes);
+        return column(VISITS, () -> VisitIndex.of(visitors(), times(), pageviewFlags()));
     }
 
     public HourIndex hours() {
-        return column(TableColumn.HOURS, () -> new HourIndex(times()), HourIndex::memoryBytes);
+        return column(HOURS, () -> HourIndex.of(times()));
     }
 
     /** 1 for each pageview, and 0 for any other event. */
     public IntColumn pageviewFlags() {
-        return column(TableColumn.PAGEVIEW_FLAGS, this::findPageviews, IntColumn::memoryBytes);
+        return column(PAGEVIEW_FLAGS, this::findPageviews);
     }
 
-    /** The site dictionary's id of the value that each event was stored with. */
-    IntColumn storedIds(String field) {
-        return column(new FieldColumn(FieldForm.STORED_IDS, field), () -> readIds(field), IntColumn::memoryBytes);
+    /** The values that a field has in this table, by code. */
+    public TextColumn texts(String field) {
+        if (field.equals(Field.CHANNEL.label())) {
+            return VisitChannels.TEXTS;
+        }
+        String source = SiteDictionary.sourceOf(field);
+        return column(new ColumnKey<>(ColumnType.TEXTS, "texts", source), () -> readTexts(source));
+    }
+
+    /** The {@linkplain ValueHashes hash} of each of a field's {@link #texts}. */
+    public IntColumn hashesByCode(String field) {
+        String source = SiteDictionary.sourceOf(field);
+        return column(new ColumnKey<>(ColumnType.INTS, "text hashes", source), () -> ValueHashes.byCode(texts(source)));
+    }
+
+    /** The code of the value that each event was stored with. */
+    IntColumn storedCodes(String field) {
+        return column(new ColumnKey<>(ColumnType.INTS, "stored codes", field), () -> readCodes(field));
     }
 
     /**
-     * The site dictionary's id of each event's value, as a query sees it. For a field that belongs to the visit, such as
-     * the source or the entry page, that is the visit's value and not the event's own.
+     * The code of each event's value, as a query sees it. For a field that belongs to the visit, such as the source or
+     * the entry page, that is the visit's value and not the event's own.
      */
-    public IntColumn ids(String field) {
+    public IntColumn codes(String field) {
         if (!Field.belongsToVisit(field)) {
-            return storedIds(field);
+            return storedCodes(field);
         }
         return column(
-                new FieldColumn(FieldForm.IDS_BY_ROW, field),
-                () -> VisitColumns.spreadOverRows(this, idsByVisit(field).orElseThrow()),
-                IntColumn::memoryBytes);
+                new ColumnKey<>(ColumnType.INTS, "codes by row", field),
+                () -> VisitColumns.spreadOverRows(this, codesByVisit(field).orElseThrow()));
     }
 
-    /** The id of each visit's value, or empty if the field's value changes within some visit. */
-    public Optional<IntColumn> idsByVisit(String field) {
+    /** The code of each visit's value, or empty if the field's value changes within some visit. */
+    public Optional<IntColumn> codesByVisit(String field) {
         return column(
-                new FieldColumn(FieldForm.IDS_BY_VISIT, field),
+                new ColumnKey<>(ColumnType.OPTIONAL_INTS, "codes by visit", field),
                 () -> Field.belongsToVisit(field)
                         ? Optional.of(VisitColumns.attribute(this, field))
-                        : VisitColumns.collapseIfConstant(this, storedIds(field)),
-                ids -> ids.map(IntColumn::memoryBytes).orElse(0L));
+                        : VisitColumns.collapseIfConstant(this, storedCodes(field)));
+    }
+
+    /**
+     * Replaces the first {@code count} of a field's codes with the site dictionary's ids of the same values.
+     *
+     * @return a number above all of those ids
+     */
+    public int toIds(String field, int[] codes, int count) {
+        String source = SiteDictionary.sourceOf(field);
+        Supplier<TextColumn> texts = () -> texts(source);
+        return columns.idMap(source, texts)
+                .translate(codes, count, texts, added -> dictionary.addAll(source, added, dictionaryMemory));
     }
 
     /** Each event's value as the decoder reads it, or {@link #NO_VALUES}. */
-    public long[] decodedValues(String field, ValueDecoder decoder) {
+    public LongBuffer decodedValues(String field, ValueDecoder decoder) {
         return column(
-                new FieldColumn(decoder, field),
-                () -> Field.belongsToVisit(field) ? decodeIds(field, decoder) : readValues(field, decoder),
-                values -> (long) Long.BYTES * values.length);
+                new ColumnKey<>(ColumnType.LONGS, decoder.name(), field),
+                () -> Field.belongsToVisit(field) ? decodeTexts(field, decoder) : readValues(field, decoder));
     }
 
     /** The {@linkplain HistogramBins bin} of each event's number. */
     public IntColumn histogramBins(String field) {
         return column(
-                new FieldColumn(FieldForm.HISTOGRAM_BINS, field),
-                () -> toHistogramBins(decodedValues(field, ValueDecoder.NUMBER)),
-                IntColumn::memoryBytes);
+                new ColumnKey<>(ColumnType.INTS, "histogram bins", field),
+                () -> toHistogramBins(decodedValues(field, ValueDecoder.NUMBER)));
     }
 
     /**
@@ -169,50 +168,58 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
      * from this reads one byte for each row instead of eight.
      */
     public IntColumn statusClasses() {
-        return column(
-                TableColumn.STATUS_CLASSES,
-                () -> toStatusClasses(decodedValues(Field.STATUS.label(), ValueDecoder.NUMBER)),
-                IntColumn::memoryBytes);
+        return column(STATUS_CLASSES, () -> toStatusClasses(decodedValues(Field.STATUS.label(), ValueDecoder.NUMBER)));
     }
 
-    private <T> T column(Object key, Supplier<T> compute, ToLongFunction<T> bytesOf) {
-        return columns.get(key, size(), compute, bytesOf);
+    /** A column of {@code valuesByCode[codes[row]]}. */
+    static LongBuffer lookUp(long[] valuesByCode, int[] codes) {
+        long[] values = new long[codes.length];
+        for (int row = 0; row < codes.length; row++) {
+            values[row] = valuesByCode[codes[row]];
+        }
+        return LongBuffer.wrap(values);
     }
 
-    private static IntColumn toStatusClasses(long[] statuses) {
-        int[] classes = new int[statuses.length];
+    private <T> T column(ColumnKey<T> key, Supplier<T> compute) {
+        return columns.get(key, size(), compute);
+    }
+
+    private static IntColumn toStatusClasses(LongBuffer statuses) {
+        int[] classes = new int[statuses.capacity()];
         // A missing status is NaN, which Math.max passes on and the cast turns into 0.
-        Arrays.setAll(classes, row -> (int) Math.max(1, Double.longBitsToDouble(statuses[row]) / 100));
+        Arrays.setAll(classes, row -> (int) Math.max(1, Double.longBitsToDouble(statuses.get(row)) / 100));
         return IntColumn.of(classes, classes.length);
     }
 
-    private static IntColumn toHistogramBins(long[] numbers) {
-        int[] bins = new int[numbers.length];
-        Arrays.setAll(bins, row -> HistogramBins.of(Double.longBitsToDouble(numbers[row])));
+    private static IntColumn toHistogramBins(LongBuffer numbers) {
+        int[] bins = new int[numbers.capacity()];
+        Arrays.setAll(bins, row -> HistogramBins.of(Double.longBitsToDouble(numbers.get(row))));
         return IntColumn.of(bins, bins.length);
     }
 
     private IntColumn findPageviews() {
-        // One array holds first the row numbers, then the ids of the names, and at last the flags.
-        int[] flags = Indexes.identity(size());
-        storedIds(Field.NAME.label()).gather(flags, flags.length, flags);
-        int pageviewId = dictionary.add(Field.NAME.label(), Field.PAGEVIEW);
+        TextColumn names = texts(Field.NAME.label());
+        int pageviewCode = 1;
+        while (pageviewCode < names.size() && !names.text(pageviewCode).equals(Field.PAGEVIEW)) {
+            pageviewCode++;
+        }
+        // One array holds first the codes of the names, and then the flags.
+        int[] flags = storedCodes(Field.NAME.label()).toArray(size());
         for (int row = 0; row < flags.length; row++) {
-            flags[row] = flags[row] == pageviewId ? 1 : 0;
+            flags[row] = flags[row] == pageviewCode ? 1 : 0;
         }
         return IntColumn.of(flags, flags.length);
     }
 
-    /** Decodes a visit's field, whose values exist only as ids. Each distinct value is decoded once. */
-    private long[] decodeIds(String field, ValueDecoder decoder) {
-        IntColumn ids = ids(field);
-        Dictionary texts = dictionary.of(field);
-        Int2LongOpenHashMap valuesById = new Int2LongOpenHashMap();
-        valuesById.put(Dictionary.MISSING, decoder.missing());
-        long[] values = new long[size()];
-        for (int row = 0; row < values.length; row++) {
-            values[row] = valuesById.computeIfAbsent(ids.get(row), (int id) -> texts.read(id, decoder::decode));
+    /** Decodes a visit's field, whose values are derived and so are not stored. */
+    private LongBuffer decodeTexts(String field, ValueDecoder decoder) {
+        TextColumn texts = texts(field);
+        long[] valuesByCode = new long[texts.size()];
+        valuesByCode[Dictionary.MISSING] = decoder.missing();
+        for (int code = 1; code < valuesByCode.length; code++) {
+            byte[] utf8 = texts.utf8(code);
+            valuesByCode[code] = decoder.decode(utf8, 0, utf8.length);
         }
-        return values;
+        return lookUp(valuesByCode, codes(field).toArray(size()));
     }
 }

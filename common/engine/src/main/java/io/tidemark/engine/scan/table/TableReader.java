@@ -1,5 +1,8 @@
 package io.tidemark.engine.scan.table;
 
+import io.tidemark.engine.disk.CacheFile;
+import io.tidemark.engine.disk.FileName;
+import io.tidemark.engine.disk.SiteFiles;
 import io.tidemark.engine.scan.cache.DecodedColumns;
 import io.tidemark.engine.scan.cache.SiteCache;
 import io.tidemark.engine.scan.cache.SiteDictionary;
@@ -14,14 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Opens a list of tables one after the other, for one thread. Each starts with the columns that the cache has for it, and
- * the columns that a scan adds go back to the cache.
+ * Opens a list of tables one after the other, for one thread. Each starts with the columns that are cached for it. Those
+ * that a scan adds go to the disk cache if the table is a stored segment and there is room, and otherwise to the heap.
  */
 public final class TableReader implements AutoCloseable {
     private final SiteDictionary dictionary;
     private final SiteCache cache;
+    private final SiteFiles files;
     private final List<TableSpec> specs;
     private final MemoryAccount account;
 
@@ -36,26 +41,31 @@ public final class TableReader implements AutoCloseable {
     /** The index of the current table in {@link #specs}. */
     private int position;
 
-    private record OpenTable(Table table, DecodedColumns cached, long bytesWhenOpened) {
-        boolean hasGrown() {
-            return cached.memoryBytes() != bytesWhenOpened;
-        }
-    }
+    /** {@code fileName} is null for a table that the disk cache does not take. */
+    private record OpenTable(
+            Table table,
+            ColumnMemoizer columns,
+            @Nullable FileName fileName,
+            CacheFile file,
+            DecodedColumns cached,
+            long bytesWhenOpened) {}
 
     /** {@code specs} are the tables that {@link #next} will open, in order. */
     public TableReader(
             SegmentReader segments,
             SiteDictionary dictionary,
             SiteCache cache,
+            SiteFiles files,
             List<TableSpec> specs,
             MemoryAccount account) {
         this.dictionary = dictionary;
         this.cache = cache;
+        this.files = files;
         this.specs = specs;
         this.account = account;
         this.tableMemory = new MemoryScope(account);
-        this.fetcher =
-                new ColumnFetcher(segments, cache, () -> specs.subList(position, specs.size()), account, tableMemory);
+        this.fetcher = new ColumnFetcher(
+                segments, cache, files, () -> specs.subList(position, specs.size()), account, tableMemory);
     }
 
     /** Opens the next table and passes it to {@code scan}, which must not use it after returning. */
@@ -63,14 +73,8 @@ public final class TableReader implements AutoCloseable {
         try {
             scan.accept(open(specs.get(position)));
         } finally {
-            tableMemory.close();
-            openTables.forEach((spec, open) -> {
-                if (open.hasGrown()) {
-                    cache.put(spec, open.cached);
-                }
-            });
-            openTables.clear();
             position++;
+            closeTables();
         }
     }
 
@@ -79,22 +83,45 @@ public final class TableReader implements AutoCloseable {
         fetcher.close();
     }
 
+    private void closeTables() {
+        try {
+            for (OpenTable open : openTables.values()) {
+                open.columns.save(entries -> open.fileName != null && files.append(open.fileName, entries));
+            }
+            tableMemory.close();
+            openTables.forEach((spec, open) -> {
+                if (open.cached.memoryBytes() != open.bytesWhenOpened) {
+                    cache.put(spec, open.cached);
+                }
+            });
+        } finally {
+            openTables.values().forEach(open -> open.file.close());
+            openTables.clear();
+        }
+    }
+
     private Table open(TableSpec spec) {
         // Not computeIfAbsent, because opening a merged table opens its segments, which adds to the map.
         OpenTable open = openTables.get(spec);
         if (open == null) {
             DecodedColumns cached = cache.findOrAdd(spec);
             long bytesWhenOpened = cached.memoryBytes();
-            open = new OpenTable(create(spec, cached), cached, bytesWhenOpened);
+            FileName name =
+                    spec instanceof TableSpec.Whole whole && !whole.segment().isFresh()
+                            ? FileName.ofSegment(whole.segment())
+                            : null;
+            CacheFile file = name == null ? CacheFile.EMPTY : files.open(name);
+            ColumnMemoizer columns = new ColumnMemoizer(file, cached, tableMemory);
+            Table table = spec instanceof TableSpec.Whole whole
+                    ? new SegmentTable(whole, cached, columns, fetcher, dictionary, account, tableMemory)
+                    : merge(spec, cached, columns);
+            open = new OpenTable(table, columns, name, file, cached, bytesWhenOpened);
             openTables.put(spec, open);
         }
         return open.table;
     }
 
-    private Table create(TableSpec spec, DecodedColumns cached) {
-        if (spec instanceof TableSpec.Whole whole) {
-            return new SegmentTable(whole, cached, fetcher, dictionary, account, tableMemory);
-        }
+    private Table merge(TableSpec spec, DecodedColumns cached, ColumnMemoizer columns) {
         // The segments are opened only on demand. If the cache has every column of the merged table, they never are.
         List<SegmentTable> sources = new ArrayList<>();
         Supplier<List<SegmentTable>> openSources = () -> {
@@ -107,7 +134,9 @@ public final class TableReader implements AutoCloseable {
                 ? VisitorPicker.touchedBy(
                         touched, () -> openSegment(spec.day(), touched.newer()).visitors())
                 : VisitorPicker.within(((TableSpec.Sliced) spec).slice());
-        return new MergedTable(spec.day(), cached, dictionary, openSources, picker, tableMemory);
+        MergeOrder order = cached.computeIfAbsent(
+                MergeOrder.class, () -> MergeOrder.of(openSources.get(), picker, tableMemory), MergeOrder::memoryBytes);
+        return new MergedTable(spec.day(), columns, dictionary, account, openSources, order);
     }
 
     private SegmentTable openSegment(TimeRange day, SegmentMetadata segment) {

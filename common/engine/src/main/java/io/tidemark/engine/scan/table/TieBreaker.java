@@ -13,9 +13,8 @@ import java.util.Map;
 /**
  * Orders events that have the same visitor and the same millisecond, while segments are merged.
  *
- * <p>Events of one segment are in order already. Ties between segments are rare, so only the tied events' texts are read,
- * and into a private dictionary. Using the site dictionary would mean that merely counting a day's visitors could load
- * all of its pages into memory.
+ * <p>Events of one segment are in order already. Ties between segments are rare, so only the tied events' texts are
+ * copied, into a dictionary that can compare them.
  */
 final class TieBreaker implements EventOrder.FieldComparator {
     private final List<SegmentTable> sources;

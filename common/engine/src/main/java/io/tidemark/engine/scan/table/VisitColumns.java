@@ -2,12 +2,11 @@ package io.tidemark.engine.scan.table;
 
 import io.tidemark.model.event.Field;
 import io.tidemark.storage.column.Dictionary;
-import io.tidemark.storage.column.Indexes;
 import io.tidemark.storage.column.IntColumn;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Converts between a table's columns that have an id for each row and those that have one for each visit. */
+/** Converts between a table's columns that have a code for each row and those that have one for each visit. */
 final class VisitColumns {
 
     private VisitColumns() {}
@@ -19,39 +18,39 @@ final class VisitColumns {
     static IntColumn attribute(Table table, String field) {
         VisitIndex visits = table.visits();
         if (field.equals(Field.CHANNEL.label())) {
-            return new VisitChannels(table.dictionary()).classify(origin -> attribute(table, origin), visits.count());
+            return VisitChannels.of(table);
         }
         boolean isExit = field.equals(Field.EXIT_PAGE.label());
         if (isExit || field.equals(Field.ENTRY_PAGE.label())) {
             IntColumn rows = isExit ? visits.exitRows() : visits.entryRows();
-            return lookUp(table.storedIds(Field.PAGE.label()), rows, visits.anonymousCount(), visits.count());
+            return lookUp(table.storedCodes(Field.PAGE.label()), rows, visits.anonymousCount(), visits.count());
         }
-        return lookUp(table.storedIds(field), visits.entryRows(), 0, visits.count());
+        return lookUp(table.storedCodes(field), visits.entryRows(), 0, visits.count());
     }
 
-    /** Gives each row the id of its visit's value. */
-    static IntColumn spreadOverRows(Table table, IntColumn idsByVisit) {
-        return lookUp(idsByVisit, table.visits().visitsByRow(), 0, table.size());
+    /** Gives each row the code of its visit's value. */
+    static IntColumn spreadOverRows(Table table, IntColumn codesByVisit) {
+        return lookUp(codesByVisit, table.visits().visitsByRow(), 0, table.size());
     }
 
-    /** One id for each visit, or empty if some visit has rows with different ids. */
-    static Optional<IntColumn> collapseIfConstant(Table table, IntColumn idsByRow) {
+    /** One code for each visit, or empty if some visit has rows with different codes. */
+    static Optional<IntColumn> collapseIfConstant(Table table, IntColumn codesByRow) {
         VisitIndex visits = table.visits();
-        IntColumn firstIdsByVisit = lookUp(idsByRow, visits.firstRows(), 0, visits.count());
-        // `expected` holds first the row numbers, then each row's visit, and at last the id of that visit's first row.
-        int[] expected = Indexes.identity(table.size());
-        int[] actual = new int[expected.length];
-        idsByRow.gather(expected, expected.length, actual);
-        visits.visitsByRow().gather(expected, expected.length, expected);
-        firstIdsByVisit.gather(expected, expected.length, expected);
-        return Arrays.equals(expected, actual) ? Optional.of(firstIdsByVisit) : Optional.empty();
+        IntColumn firstCodesByVisit = lookUp(codesByRow, visits.firstRows(), 0, visits.count());
+        // `expected` holds first each row's visit, and then the code of that visit's first row.
+        int[] expected = visits.visitsByRow().toArray(table.size());
+        firstCodesByVisit.gather(expected, expected.length, expected);
+        int[] actual = codesByRow.toArray(table.size());
+        return Arrays.equals(expected, actual) ? Optional.of(firstCodesByVisit) : Optional.empty();
     }
 
-    /** A column of {@code ids[indexes[i]]} for each {@code i} below {@code count}, with the first few left missing. */
-    private static IntColumn lookUp(IntColumn ids, IntColumn indexes, int leadingMissing, int count) {
-        int[] found = Indexes.identity(count);
-        indexes.gather(found, count, found);
-        ids.gather(found, count, found);
+    /** A column of {@code codes[indexes[i]]} for each {@code i} below {@code count}, with the first few left missing. */
+    private static IntColumn lookUp(IntColumn codes, IntColumn indexes, int leadingMissing, int count) {
+        if (codes.limit() == 1) {
+            return IntColumn.ZEROS;
+        }
+        int[] found = indexes.toArray(count);
+        codes.gather(found, count, found);
         Arrays.fill(found, 0, leadingMissing, Dictionary.MISSING);
         return IntColumn.of(found, count);
     }

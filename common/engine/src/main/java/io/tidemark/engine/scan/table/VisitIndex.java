@@ -1,8 +1,12 @@
 package io.tidemark.engine.scan.table;
 
+import io.tidemark.engine.disk.EntryReader;
+import io.tidemark.engine.disk.EntryWriter;
 import io.tidemark.model.time.SiteCalendar;
 import io.tidemark.storage.column.IntColumn;
 import io.tidemark.storage.segment.VisitorIndex;
+import java.nio.IntBuffer;
+import java.util.List;
 
 /**
  * The visits of a table, numbered in row order. A visit is a visitor's events with no pause of more than 30 minutes
@@ -32,15 +36,17 @@ public record VisitIndex(
 
     private static final long MAX_PAUSE_MILLIS = 30 * SiteCalendar.MINUTE_MILLIS;
 
-    static VisitIndex of(VisitorIndex visitors, int[] times, IntColumn pageviewFlags) {
-        int rowCount = times.length;
+    static VisitIndex of(VisitorIndex visitors, IntBuffer times, IntColumn pageviewFlags) {
+        int rowCount = times.capacity();
         int[] visitsByRow = new int[rowCount];
         int[] firstRows = new int[rowCount + 1];
         int[] visitorsByVisit = new int[rowCount];
         int count = 0;
         for (int visitor = 0; visitor < visitors.count(); visitor++) {
             for (int row = visitors.start(visitor); row < visitors.end(visitor); row++) {
-                if (visitor == 0 || row == visitors.start(visitor) || times[row] - times[row - 1] > MAX_PAUSE_MILLIS) {
+                if (visitor == 0
+                        || row == visitors.start(visitor)
+                        || times.get(row) - times.get(row - 1) > MAX_PAUSE_MILLIS) {
                     firstRows[count] = row;
                     visitorsByVisit[count++] = visitor;
                 }
@@ -55,7 +61,7 @@ public record VisitIndex(
         for (int visit = 0; visit < count; visit++) {
             int first = firstRows[visit];
             int last = firstRows[visit + 1] - 1;
-            durationsMillis[visit] = times[last] - times[first];
+            durationsMillis[visit] = times.get(last) - times.get(first);
             entryRows[visit] = nearestPageview(pageviewFlags, first, last, 1);
             exitRows[visit] = nearestPageview(pageviewFlags, last, first, -1);
         }
@@ -78,6 +84,24 @@ public record VisitIndex(
             }
         }
         return from;
+    }
+
+    void write(EntryWriter out) {
+        out.putInt(count).putInt(anonymousCount);
+        List.of(visitsByRow, firstRows, visitors, durationsMillis, entryRows, exitRows)
+                .forEach(out::putColumn);
+    }
+
+    static VisitIndex read(EntryReader in) {
+        return new VisitIndex(
+                in.getInt(),
+                in.getInt(),
+                in.getColumn(),
+                in.getColumn(),
+                in.getColumn(),
+                in.getColumn(),
+                in.getColumn(),
+                in.getColumn());
     }
 
     long memoryBytes() {

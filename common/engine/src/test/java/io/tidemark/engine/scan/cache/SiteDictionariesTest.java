@@ -38,7 +38,7 @@ class SiteDictionariesTest {
         SiteDictionary dictionary = useDictionary(SITE, true);
         assertThat(useDictionary(SITE, false)).isSameAs(dictionary);
 
-        dictionary.add("page", "x".repeat((int) BUDGET_BYTES / 4));
+        dictionary.of("page").add("x".repeat((int) BUDGET_BYTES / 4));
         useDictionary(SITE, true);
 
         assertThat(useDictionary(SITE, false)).isNotSameAs(dictionary);

@@ -6,15 +6,18 @@ import static io.tidemark.model.filter.Filter.Operator.GLOB;
 import static io.tidemark.model.filter.Filter.Operator.GT;
 import static io.tidemark.model.filter.Filter.Operator.IN;
 import static io.tidemark.model.filter.Filter.Operator.REGEX;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.engine.scan.table.TableSpec;
 import io.tidemark.engine.scan.table.TestTables;
+import io.tidemark.engine.scan.table.ValueHashes;
 import io.tidemark.model.filter.Filter;
 import io.tidemark.storage.column.IntColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FilterEvaluatorTest {
@@ -36,6 +39,19 @@ class FilterEvaluatorTest {
         assertRows(BLOG, 0, 1);
         assertRows(match("page", REGEX, "^/(about|pricing)$"), 2, 3);
         assertRows(match("country", IN, "never seen"));
+    }
+
+    @Test
+    void valueIsNotMistakenForAnotherWithTheSameHash() {
+        int hash = ValueHashes.of("DE".getBytes(UTF_8));
+        String lookalike = IntStream.iterate(0, n -> n + 1)
+                .mapToObj(Integer::toString)
+                .filter(text -> ValueHashes.of(text.getBytes(UTF_8)) == hash)
+                .findFirst()
+                .orElseThrow();
+
+        assertRows(match("country", IN, lookalike));
+        assertRows(match("country", IN, lookalike, "FR"), 1);
     }
 
     @Test
@@ -67,8 +83,8 @@ class FilterEvaluatorTest {
 
     @Test
     void cellsOfARollupAreSelectedByTheirIds() {
-        int france = tables.dictionary().add("country", "FR");
-        int germany = tables.dictionary().add("country", "DE");
+        int france = tables.idOf("country", "FR");
+        int germany = tables.idOf("country", "DE");
         IntColumn idsByCell = IntColumn.of(new int[] {germany, france, germany}, 3);
 
         SelectedRows cells = tables.filters().select(GERMAN, idsByCell, 3, new ScanBuffers(UNMETERED));

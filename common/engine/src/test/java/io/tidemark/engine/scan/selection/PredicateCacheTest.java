@@ -1,12 +1,14 @@
 package io.tidemark.engine.scan.selection;
 
+import static io.tidemark.memory.MemoryAccount.UNMETERED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.model.filter.Filter;
 import io.tidemark.model.filter.PatternCompiler;
 import io.tidemark.storage.column.Dictionary;
-import io.tidemark.storage.column.IntColumn;
+import io.tidemark.storage.column.TextColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -23,30 +25,34 @@ class PredicateCacheTest {
                 new PatternCompiler(() -> {}, bytes -> {}),
                 () -> {},
                 bytes -> heldTheLock.add(Thread.holdsLock(pages)));
-        int[] kept = new int[ids.length];
 
-        assertThat(predicate.select(new int[] {7, 8}, ids, ids.length, pages.size(), false, kept))
-                .isOne();
-        assertThat(kept).startsWith(8);
+        SelectedRows kept = predicate
+                .byId(pages.size())
+                .select(new SelectedRows(new int[] {7, 8}, 2), ids, false, new ScanBuffers(UNMETERED));
+
+        assertThat(Arrays.copyOf(kept.rows(), kept.count())).containsExactly(8);
         assertThat(heldTheLock).containsExactly(false);
     }
 
     @Test
-    void anEqualityFindsAValueThatALaterTableBrings() {
+    void patternsStopFillingADictionaryThatHasGrownLarge() {
         Dictionary pages = new Dictionary();
         var predicate = new PredicateCache(
-                new Filter.Match("page", Filter.Operator.IN, Set.of("/pricing")),
+                new Filter.Match("page", Filter.Operator.GLOB, Set.of("/p*")),
                 pages,
                 new PatternCompiler(() -> {}, bytes -> {}),
                 () -> {},
                 bytes -> {});
-        int[] kept = new int[2];
+        assertThat(predicate.isWorthSharing()).isTrue();
+        pages.add("x".repeat(17 << 20));
+        assertThat(predicate.isWorthSharing()).isFalse();
 
-        IntColumn first = IntColumn.of(new int[] {pages.add("/"), Dictionary.MISSING}, 2);
-        assertThat(predicate.selectEqual(first, 0, 2, kept)).isZero();
+        Dictionary ofTable = new Dictionary();
+        int[] codes = {ofTable.add("/"), ofTable.add("/pricing"), Dictionary.MISSING};
+        SelectedRows kept = predicate
+                .byCode(TextColumn.of(ofTable))
+                .select(new SelectedRows(new int[] {7, 8, 9}, 3), codes, false, new ScanBuffers(UNMETERED));
 
-        IntColumn second = IntColumn.of(new int[] {Dictionary.MISSING, pages.add("/pricing")}, 2);
-        assertThat(predicate.selectEqual(second, 0, 2, kept)).isOne();
-        assertThat(kept).startsWith(1);
+        assertThat(Arrays.copyOf(kept.rows(), kept.count())).containsExactly(8);
     }
 }

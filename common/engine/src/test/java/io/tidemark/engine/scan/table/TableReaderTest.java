@@ -40,15 +40,15 @@ class TableReaderTest {
 
     @Test
     void columnIsFetchedOnceForAllTheTablesAndThenCached() {
-        tables.scan(List.of(older, newer), table -> table.ids("page"));
-        tables.scan(List.of(older, newer), table -> table.ids("page"));
+        tables.scan(List.of(older, newer), table -> table.codes("page"));
+        tables.scan(List.of(older, newer), table -> table.codes("page"));
 
         assertThat(tables.reads()).containsExactly("page of 2 segments");
     }
 
     @Test
     void smallSegmentOnItsOwnIsReadWhole() {
-        tables.scan(older, table -> table.ids("entry_page"));
+        tables.scan(older, table -> table.codes("entry_page"));
 
         assertThat(tables.reads()).containsExactly("whole segment");
     }

@@ -31,10 +31,10 @@ class TableTest {
     }
 
     @Test
-    void fieldHasIdsByVisitOnlyIfItIsConstantWithinEachVisit() {
+    void fieldHasCodesByVisitOnlyIfItIsConstantWithinEachVisit() {
         tables.scan(spec, table -> {
-            assertThat(table.idsByVisit("country")).isPresent();
-            assertThat(table.idsByVisit("page")).isEmpty();
+            assertThat(table.codesByVisit("country")).isPresent();
+            assertThat(table.codesByVisit("page")).isEmpty();
         });
     }
 

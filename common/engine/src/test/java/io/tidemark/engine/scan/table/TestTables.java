@@ -2,6 +2,7 @@ package io.tidemark.engine.scan.table;
 
 import static io.tidemark.memory.MemoryAccount.UNMETERED;
 
+import io.tidemark.engine.disk.SiteFiles;
 import io.tidemark.engine.scan.cache.EngineCaches;
 import io.tidemark.engine.scan.cache.SiteCache;
 import io.tidemark.engine.scan.cache.SiteDictionary;
@@ -19,7 +20,6 @@ import io.tidemark.model.time.SiteCalendar;
 import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.batch.EventBatch;
 import io.tidemark.storage.column.Dictionary;
-import io.tidemark.storage.column.IntColumn;
 import io.tidemark.storage.read.SegmentReader;
 import io.tidemark.storage.segment.SegmentData;
 import io.tidemark.storage.segment.SegmentMetadata;
@@ -45,6 +45,11 @@ public final class TestTables {
     private final SiteCache cache = new EngineCaches(new MemoryBudget(MEMORY_BYTES), MEMORY_BYTES).data(dictionary);
     private final Map<Long, SegmentData> segmentsById = new HashMap<>();
     private final List<String> reads = new ArrayList<>();
+
+    /** Adds a value to the site dictionary, and returns its id. */
+    public int idOf(String field, String value) {
+        return dictionary.of(field).add(value);
+    }
 
     /** A pageview at a minute of the day, with pairs of a field's name and its value. Visitor 0 is no visitor. */
     public static Event event(int minute, long visitor, String... fieldsAndValues) {
@@ -81,7 +86,8 @@ public final class TestTables {
 
     /** Opens the tables in order, with one reader. */
     public void scan(List<TableSpec> specs, Consumer<Table> action) {
-        try (TableReader reader = new TableReader(new Segments(), dictionary, cache, specs, UNMETERED)) {
+        try (TableReader reader =
+                new TableReader(new Segments(), dictionary, cache, SiteFiles.NONE, specs, UNMETERED)) {
             specs.forEach(spec -> reader.next(action));
         }
     }
@@ -104,9 +110,9 @@ public final class TestTables {
 
     /** Each row's value of a field as a query sees it, with "-" for none. */
     List<String> values(Table table, String field) {
-        IntColumn ids = table.ids(field);
-        return IntStream.range(0, table.size())
-                .map(ids::get)
+        int[] ids = table.codes(field).toArray(table.size());
+        table.toIds(field, ids, ids.length);
+        return IntStream.of(ids)
                 .mapToObj(id ->
                         id == Dictionary.MISSING ? "-" : dictionary.of(field).text(id))
                 .toList();

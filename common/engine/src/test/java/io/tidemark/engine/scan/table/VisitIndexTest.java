@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.storage.column.IntColumn;
 import io.tidemark.storage.segment.VisitorIndex;
+import java.nio.IntBuffer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +40,7 @@ class VisitIndexTest {
     private static VisitIndex visits(long[] visitors, int[] times, int... pageviewFlags) {
         return VisitIndex.of(
                 VisitorIndex.ofSorted(row -> visitors[row], visitors.length),
-                times,
+                IntBuffer.wrap(times),
                 IntColumn.of(pageviewFlags, times.length));
     }
 
