@@ -124,6 +124,11 @@ public final class MemoryBudget {
         return capacityBytes;
     }
 
+    /** The most that a lease can hold if it was opened with these arguments. */
+    public long maxBytesFor(MemoryPriority priority, long maxBytes) {
+        return Math.min(maxBytes, priority == MemoryPriority.PUBLIC ? capacityBytes / 2 : capacityBytes);
+    }
+
     public long leased() {
         return leasedBytes;
     }
@@ -168,8 +173,7 @@ public final class MemoryBudget {
      */
     private synchronized @Nullable Lease grantOrRevoke(Lease lease, long bytes, long deadlineNanos) {
         boolean isStoring = lease.priority == MemoryPriority.STORING;
-        long maxBytes =
-                Math.min(lease.maxBytes, lease.priority == MemoryPriority.PUBLIC ? capacityBytes / 2 : capacityBytes);
+        long maxBytes = maxBytesFor(lease.priority, lease.maxBytes);
         if (!isStoring && lease.heldBytes + bytes > maxBytes) {
             throw tooLarge(maxBytes);
         }

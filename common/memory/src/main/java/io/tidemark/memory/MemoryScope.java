@@ -17,6 +17,10 @@ public final class MemoryScope implements MemoryAccount, AutoCloseable {
         heldBytes.addAndGet(bytes);
     }
 
+    public long bytes() {
+        return heldBytes.get();
+    }
+
     /** Releases everything that was reserved through this scope. The scope can then be used again. */
     @Override
     public void close() {

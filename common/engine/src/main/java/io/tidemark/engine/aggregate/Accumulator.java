@@ -16,7 +16,7 @@ import java.util.Map;
  * <p>Not thread-safe while it is being filled. Once finished and part of {@link AggregateCells}, it is only read.
  */
 public abstract sealed class Accumulator
-        permits CountAccumulator, MomentsAccumulator, QuantileAccumulator, DistinctAccumulator {
+        permits CountAccumulator, MomentsAccumulator, QuantileAccumulator, DistinctAccumulator, ValueCountAccumulator {
 
     /** As the target of a merge, leaves that cell out. */
     static final int SKIP = -1;
@@ -34,6 +34,9 @@ public abstract sealed class Accumulator
         }
         if (measure instanceof Measure.Distinct distinct) {
             return new DistinctAccumulator(distinct.field(), account);
+        }
+        if (measure instanceof Measure.ValueCount values) {
+            return new ValueCountAccumulator(values.field(), account);
         }
         if (measure instanceof Measure.Quantiles) {
             return new QuantileAccumulator(measure.fields(), account);

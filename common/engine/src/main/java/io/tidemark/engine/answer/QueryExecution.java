@@ -1,6 +1,7 @@
 package io.tidemark.engine.answer;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.tidemark.engine.aggregate.Buckets;
@@ -18,6 +19,7 @@ import io.tidemark.model.error.ApiException;
 import io.tidemark.model.filter.Filter;
 import io.tidemark.model.time.Interval;
 import io.tidemark.model.time.TimeRange;
+import io.tidemark.storage.catalog.SupersededException;
 import io.tidemark.storage.column.Dictionary;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -48,6 +50,11 @@ public final class QueryExecution {
     private final Query query;
     private final SiteSnapshot snapshot;
     private final Buckets buckets;
+    private final Bypass bypass;
+
+    /** Null unless a group field has too many values to rank at once. */
+    private final @Nullable PartitionedRanking partitioned;
+
     private final @Nullable TimeRange comparedRange;
 
     /** The first round's table of the query's own range. The groups are ranked by it. */
@@ -60,32 +67,55 @@ public final class QueryExecution {
     private List<Group> page = List.of(Group.TOTAL);
     private int totalGroups = 1;
 
-    private QueryExecution(Query query, SiteSnapshot snapshot) {
+    private QueryExecution(Query query, SiteSnapshot snapshot, Bypass requested) {
         this.query = query;
         this.snapshot = snapshot;
         this.buckets = bucketsOf(query.range());
         Comparison comparison = query.comparison();
         this.comparedRange = comparison == null ? null : ComparedRange.fit(query, comparison, snapshot);
+        this.partitioned = LargeGroupFields.find(query, snapshot)
+                .map(field -> new PartitionedRanking(query, field, snapshot))
+                .orElse(null);
+        this.bypass = partitioned == null ? requested : PartitionedRanking.BYPASS;
+        Filter narrowing = partitioned == null ? Filter.always() : partitioned.candidates();
         if (isSeriesOfGroups()) {
-            this.rankingTable =
-                    new MetricTable(query, query.sortMetrics(), query.range(), Buckets.ONE, Filter.always());
+            this.rankingTable = new MetricTable(query, query.sortMetrics(), query.range(), Buckets.ONE, narrowing);
         } else {
             List<Metric> metrics = new ArrayList<>(query.metrics());
             metrics.addAll(query.sortMetrics());
-            this.rankingTable = new MetricTable(query, metrics, query.range(), buckets, Filter.always());
-            this.comparedTable = newComparedTable(Filter.always());
+            this.rankingTable = new MetricTable(query, metrics, query.range(), buckets, narrowing);
+            this.comparedTable = newComparedTable(narrowing);
         }
         this.shownTable = rankingTable;
     }
 
-    /** Returns an answer for each query of the batch, in order. */
+    /**
+     * Returns an answer for each query of the batch, in order.
+     *
+     * @throws SupersededException if the caller should try again with a new snapshot and budget
+     */
     public static List<Answer> answer(QueryParser.Batch batch, SiteSnapshot snapshot) {
+        try {
+            return answerAll(batch, snapshot);
+        } catch (ApiException error) {
+            if (error.code() == ApiException.Code.QUERY_TOO_LARGE
+                    && snapshot.budget().wasShortOfMemory()) {
+                boolean willPartition = false;
+                for (Query query : batch.queries()) {
+                    willPartition |= LargeGroupFields.learn(query, snapshot);
+                }
+                SupersededException.unless(!willPartition);
+            }
+            throw error;
+        }
+    }
+
+    private static List<Answer> answerAll(QueryParser.Batch batch, SiteSnapshot snapshot) {
         List<QueryExecution> executions = batch.queries().stream()
                 .map(new StatusFilterElision(snapshot, batch.bypass())::rewrite)
-                .map(query -> new QueryExecution(query, snapshot))
+                .map(query -> new QueryExecution(query, snapshot, batch.bypass()))
                 .toList();
-        runRound(executions, snapshot, batch.bypass());
-
+        runRound(executions, snapshot);
         List<QueryExecution> seriesOfGroups = new ArrayList<>();
         for (QueryExecution execution : executions) {
             execution.pickPage();
@@ -95,13 +125,19 @@ public final class QueryExecution {
                 seriesOfGroups.add(execution);
             }
         }
-        runRound(seriesOfGroups, snapshot, batch.bypass());
+        runRound(seriesOfGroups, snapshot);
 
         return executions.stream().map(QueryExecution::toAnswer).toList();
     }
 
-    /** Runs the aggregations of all the executions' current tables together, and gives each table its results. */
-    private static void runRound(List<QueryExecution> executions, SiteSnapshot snapshot, Bypass bypass) {
+    private static void runRound(List<QueryExecution> executions, SiteSnapshot snapshot) {
+        executions.stream()
+                .collect(groupingBy(execution -> execution.bypass))
+                .forEach((bypass, together) -> runTogether(together, snapshot, bypass));
+    }
+
+    /** Runs the aggregations of all the executions' current tables, and gives each table its results. */
+    private static void runTogether(List<QueryExecution> executions, SiteSnapshot snapshot, Bypass bypass) {
         List<MetricTable> tables =
                 executions.stream().flatMap(QueryExecution::currentTables).toList();
         List<Aggregation> aggregations =
@@ -123,7 +159,7 @@ public final class QueryExecution {
         if (!query.groups().isEmpty()) {
             TopGroups topGroups = new TopGroups(rankingTable, query, snapshot.dictionary(), snapshot.memory());
             page = topGroups.page();
-            totalGroups = topGroups.totalGroups();
+            totalGroups = partitioned == null ? topGroups.totalGroups() : partitioned.totalGroups();
         }
     }
 
@@ -175,6 +211,9 @@ public final class QueryExecution {
             groups.add(values);
         }
         QueryStats rankingStats = isSeriesOfGroups() ? rankingTable.stats() : QueryStats.NONE;
+        if (partitioned != null) {
+            rankingStats = rankingStats.plus(partitioned.stats());
+        }
         return new Answer(
                 query,
                 groups,

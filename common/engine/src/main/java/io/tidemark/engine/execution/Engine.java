@@ -1,5 +1,6 @@
 package io.tidemark.engine.execution;
 
+import io.tidemark.engine.cache.LargeFields;
 import io.tidemark.engine.cache.ManifestCache;
 import io.tidemark.engine.cache.ResultCache;
 import io.tidemark.engine.scan.cache.EngineCaches;
@@ -23,6 +24,7 @@ public final class Engine<S extends StoreSnapshot> {
     private final EngineCaches caches;
     private final ResultCache results;
     private final ScanThreadPool scanThreads;
+    private final LargeFields largeFields = new LargeFields();
 
     public Engine(ReadStore<S> store, ManifestCache manifests, EngineCaches caches, ScanThreadPool scanThreads) {
         this.store = store;
@@ -52,6 +54,10 @@ public final class Engine<S extends StoreSnapshot> {
 
     ResultCache results() {
         return results;
+    }
+
+    LargeFields largeFields() {
+        return largeFields;
     }
 
     ScanThreadPool scanThreads() {

@@ -41,6 +41,11 @@ public final class QueryBudget implements MemoryAccount, AutoCloseable {
         return limits;
     }
 
+    /** The most memory that the request could get if nothing else were running. */
+    public long maxBytes() {
+        return limits.memoryBudget.maxBytesFor(limits.priority, limits.maxBytes);
+    }
+
     Duration remaining() {
         return Duration.ofNanos(deadlineNanos - System.nanoTime());
     }
@@ -66,7 +71,7 @@ public final class QueryBudget implements MemoryAccount, AutoCloseable {
     }
 
     /** Whether a reservation was refused, or the request was cancelled so that other work could have its memory. */
-    boolean wasShortOfMemory() {
+    public boolean wasShortOfMemory() {
         return wasShortOfMemory;
     }
 

@@ -1,7 +1,9 @@
 package io.tidemark.engine.execution;
 
+import io.tidemark.engine.cache.LargeFields;
 import io.tidemark.engine.scan.cache.SiteDictionary;
 import io.tidemark.memory.MemoryAccount;
+import io.tidemark.model.crypto.Keys;
 import io.tidemark.model.filter.PatternCompiler;
 import io.tidemark.model.site.Site;
 import io.tidemark.storage.catalog.Manifest;
@@ -21,12 +23,22 @@ public sealed class SiteSnapshot implements AutoCloseable permits TypedSnapshot 
     private final PatternCompiler patterns;
 
     SiteSnapshot(Engine<?> engine, Site site, StoreSnapshot stored, QueryBudget budget) {
+        this(engine, site, stored, budget, site.id(), new PatternCompiler(budget::check, budget::reserve));
+    }
+
+    private SiteSnapshot(
+            Engine<?> engine,
+            Site site,
+            StoreSnapshot stored,
+            QueryBudget budget,
+            long dictionaryId,
+            PatternCompiler patterns) {
         this.engine = engine;
         this.site = site;
         this.stored = stored;
         this.budget = budget;
-        this.memory = new SnapshotMemory(engine.caches().dictionaries(), site.id(), budget);
-        this.patterns = new PatternCompiler(budget::check, budget::reserve);
+        this.memory = new SnapshotMemory(engine.caches().dictionaries(), dictionaryId, budget);
+        this.patterns = patterns;
     }
 
     public Site site() {
@@ -57,6 +69,11 @@ public sealed class SiteSnapshot implements AutoCloseable permits TypedSnapshot 
         return memory.account();
     }
 
+    /** How much is reserved from {@link #memory} at the moment. */
+    public long reservedBytes() {
+        return memory.account().bytes();
+    }
+
     /** Gives the texts for the ids in this snapshot's aggregation results. */
     public SiteDictionary dictionary() {
         return memory.dictionary();
@@ -84,6 +101,28 @@ public sealed class SiteSnapshot implements AutoCloseable permits TypedSnapshot 
                 engine.caches().forgetSite(site.id());
             }
         }
+    }
+
+    /**
+     * Runs work on the same data and within the same budget, but with an empty dictionary that no other request sees.
+     * The dictionary, and all else that the work reserved from its snapshot, is freed afterwards.
+     *
+     * @param work must neither close nor keep the snapshot that it is given
+     */
+    public <T> T withOwnDictionary(Function<SiteSnapshot, T> work) {
+        long dictionaryId = Keys.newId();
+        SiteSnapshot isolated = new SiteSnapshot(engine, site, stored, budget, dictionaryId, patterns);
+        try {
+            return work.apply(isolated);
+        } finally {
+            engine.caches().forgetSite(dictionaryId);
+            isolated.memory.close();
+        }
+    }
+
+    /** Which fields of which sites have too many values to be grouped by in one pass. */
+    public LargeFields largeFields() {
+        return engine.largeFields();
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.tidemark.engine.execution;
 
 import io.tidemark.engine.scan.cache.SiteDictionaries;
 import io.tidemark.engine.scan.cache.SiteDictionary;
-import io.tidemark.memory.MemoryAccount;
 import io.tidemark.memory.MemoryScope;
 import io.tidemark.storage.catalog.SupersededException;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class SnapshotMemory implements AutoCloseable {
         this.reservations = new MemoryScope(budget);
     }
 
-    MemoryAccount account() {
+    MemoryScope account() {
         return reservations;
     }
 

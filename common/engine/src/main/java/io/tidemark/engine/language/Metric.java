@@ -1,6 +1,7 @@
 package io.tidemark.engine.language;
 
 import io.tidemark.engine.aggregate.Aggregator;
+import io.tidemark.model.measure.Count;
 import io.tidemark.model.measure.Measure;
 import java.util.Set;
 import java.util.function.Function;
@@ -25,5 +26,12 @@ public record Metric(
      */
     public boolean isConversionRate() {
         return name.equals(CONVERSION_RATE);
+    }
+
+    /** Whether it is one count as it stands, which can only rise when more events are included. */
+    public boolean isCount() {
+        return !isConversionRate()
+                && measures.size() == 1
+                && measures.iterator().next() instanceof Count;
     }
 }

@@ -51,6 +51,11 @@ public record Query(
                 .toList();
     }
 
+    public Query withPage(int newOffset, int newLimit) {
+        return new Query(
+                range, comparison, interval, metrics, groups, filter, requiredCount, goals, order, newOffset, newLimit);
+    }
+
     public Query withFilter(Filter newFilter, Count newRequiredCount) {
         return new Query(
                 range, comparison, interval, metrics, groups, newFilter, newRequiredCount, goals, order, offset, limit);

@@ -69,6 +69,13 @@ public final class InMemorySite {
         engine = newEngine(disk);
     }
 
+    /** Has the next queries treat a field as one with too many values to hold at once. */
+    public void markLarge(String field) {
+        try (SiteSnapshot snapshot = open()) {
+            snapshot.largeFields().add(site.id(), field, 0);
+        }
+    }
+
     public long siteId() {
         return site.id();
     }

@@ -10,7 +10,8 @@ import java.util.List;
  * <p>Where a measure has several fields, it is over the product of their values, as in {@code sum(props.price *
  * props.quantity)}.
  */
-public sealed interface Measure permits Count, Measure.Sum, Measure.Moments, Measure.Quantiles, Measure.Distinct {
+public sealed interface Measure
+        permits Count, Measure.Sum, Measure.Moments, Measure.Quantiles, Measure.Distinct, Measure.ValueCount {
     /** The fields whose values it reads. */
     List<String> fields();
 
@@ -30,6 +31,14 @@ public sealed interface Measure permits Count, Measure.Sum, Measure.Moments, Mea
 
     /** The distinct values of a field. */
     record Distinct(String field) implements Measure {
+        @Override
+        public List<String> fields() {
+            return List.of(field);
+        }
+    }
+
+    /** The exact number of a field's values, a missing one included. It is only for ungrouped scans of raw events. */
+    record ValueCount(String field) implements Measure {
         @Override
         public List<String> fields() {
             return List.of(field);

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.engine.disk.DiskCache;
 import io.tidemark.integration.harness.ErasableSiteDriver;
+import io.tidemark.memory.MemoryBudget;
 import io.tidemark.rollup.consumer.ConsumedRecord;
 import io.tidemark.rollup.consumer.SiteWriter;
 import io.tidemark.storage.catalog.StoredDay;
@@ -17,6 +19,7 @@ import io.tidemark.testing.generator.TrafficGenerator;
 import io.tidemark.testing.oracle.AnswerChecker;
 import io.tidemark.testing.oracle.SqlOracle;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +31,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +73,15 @@ class AgreesWithSqlTest {
 
     @AutoClose
     private static final TestEnvironment ENV = new TestEnvironment();
+
+    @AutoClose
+    private static DiskCache disk;
+
+    /** Small enough that the scenarios' files push one another out. */
+    @BeforeAll
+    static void openDiskCache(@TempDir Path folder) throws IOException {
+        disk = new DiskCache(folder, 1 << 20, new MemoryBudget(TestEnvironment.SCARCE_MEMORY_BYTES));
+    }
 
     static IntStream seeds() {
         int first = Integer.getInteger("tidemark.test.first-seed", 0);
@@ -117,7 +131,8 @@ class AgreesWithSqlTest {
             this.site = ErasableSiteDriver.create(
                     ENV, "{\"timezone\": \"%s\", \"goals\": %s}".formatted(zone.getId(), RequestGenerator.GOALS));
             this.checker = new AnswerChecker(site, oracle)
-                    .addReplica("short of memory", ENV.newEngine(TestEnvironment.SCARCE_MEMORY_BYTES));
+                    .addReplica("short of memory", ENV.newEngine(TestEnvironment.SCARCE_MEMORY_BYTES))
+                    .addReplica("with a disk cache", ENV.newEngine(TestEnvironment.SCARCE_MEMORY_BYTES, disk));
             this.events = traffic(change.toEpochMilli());
             this.requests = new RequestGenerator(random, zone, events);
             this.writers = List.of(site.writer(), site.newWriter());

@@ -1,6 +1,7 @@
 package io.tidemark.testing.driver;
 
 import io.tidemark.engine.cache.ManifestCache;
+import io.tidemark.engine.disk.DiskCache;
 import io.tidemark.engine.execution.Engine;
 import io.tidemark.engine.execution.QueryBudget;
 import io.tidemark.engine.execution.ScanThreadPool;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PostgreSQL database of one test's own, and a clock that stands still until the test moves it. The parts of the
@@ -87,11 +89,16 @@ public final class TestEnvironment implements AutoCloseable {
 
     /** An engine with empty caches of that size, like that of a query replica which has just started. */
     public Engine<PostgresSnapshot> newEngine(long cacheBytes) {
+        return newEngine(cacheBytes, null);
+    }
+
+    /** The same with a disk cache, which the caller must close. */
+    public Engine<PostgresSnapshot> newEngine(long cacheBytes, @Nullable DiskCache disk) {
         MemoryBudget budget = new MemoryBudget(cacheBytes);
         return new Engine<>(
                 new PostgresReadStore(database),
                 new ManifestCache(budget),
-                new EngineCaches(budget, cacheBytes),
+                new EngineCaches(budget, cacheBytes, disk),
                 scanThreads);
     }
 

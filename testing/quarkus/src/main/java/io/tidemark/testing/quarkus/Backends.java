@@ -44,6 +44,7 @@ public final class Backends implements QuarkusTestResourceLifecycleManager {
         settings.putAll(TestServers.newKafka());
         settings.put("tidemark.admin-token", ADMIN_TOKEN);
         settings.put("tidemark.query.warm-up", "0s");
+        settings.put("tidemark.query.cache-dir", TestServers.newFolder().toString());
         return settings;
     }
 

@@ -100,6 +100,9 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
         if (field.equals(Field.CHANNEL.label())) {
             return VisitChannels.TEXTS;
         }
+        if (HashPartitions.isPartition(field)) {
+            return HashPartitions.TEXTS;
+        }
         String source = SiteDictionary.sourceOf(field);
         return column(new ColumnKey<>(ColumnType.TEXTS, "texts", source), () -> readTexts(source));
     }
@@ -112,7 +115,9 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
 
     /** The code of the value that each event was stored with. */
     IntColumn storedCodes(String field) {
-        return column(new ColumnKey<>(ColumnType.INTS, "stored codes", field), () -> readCodes(field));
+        return column(
+                new ColumnKey<>(ColumnType.INTS, "stored codes", field),
+                () -> HashPartitions.isPartition(field) ? HashPartitions.codes(this, field) : readCodes(field));
     }
 
     /**
