@@ -37,14 +37,18 @@ class StoredFormatsTest {
 
     @BeforeAll
     static void restore() throws SQLException, IOException {
-        TableCopy.createSchema(ENV.address(), FIXTURE_SCHEMA_VERSION);
-        try (Connection connection = ENV.connect();
+        restore(ENV);
+    }
+
+    private static void restore(TestEnvironment env) throws SQLException, IOException {
+        TableCopy.createSchema(env.address(), FIXTURE_SCHEMA_VERSION);
+        try (Connection connection = env.connect();
                 Statement statement = connection.createStatement();
                 InputStream rows = requireNonNull(StoredFormatsTest.class.getResourceAsStream("format-1.sql"))) {
             statement.execute(new String(rows.readAllBytes(), UTF_8));
         }
-        ENV.migrate();
-        ENV.setTime(Instant.parse("2026-02-02T12:00:00Z"));
+        env.migrate();
+        env.setTime(Instant.parse("2026-02-02T12:00:00Z"));
     }
 
     private static WorkerDriver site() {
@@ -101,6 +105,24 @@ class StoredFormatsTest {
                         .mapToObj(again::withId)
                         .toList()))
                 .isEqualTo(new Outcome(1, 4));
+    }
+
+    @Test
+    void workerRewritesTheSegmentsAndTheAnswersStay() throws SQLException, IOException {
+        try (TestEnvironment env = TestEnvironment.withoutSchema()) {
+            restore(env);
+            WorkerDriver site = WorkerDriver.existing(env, "fixture");
+            String query = """
+                    {"period": "all", "interval": "day", "group_by": ["page", "source"], "bypass": ["cache"],
+                     "metrics": ["events", "visits", "visit_duration", "users", "sum(props.amount)"]}""";
+            JsonNode before = site.ask(query).get("rows");
+
+            site.settle();
+
+            assertThat(env.countRows("segments", site, "format = 2")).isEqualTo(2);
+            assertThat(env.countRows("segment_columns", site)).isZero();
+            assertThat(site.ask(query).get("rows")).isNotEmpty().isEqualTo(before);
+        }
     }
 
     /** The rollups alone must give these rows, and so must the segments alone. */

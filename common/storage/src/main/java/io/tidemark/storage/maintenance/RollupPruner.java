@@ -8,6 +8,7 @@ import io.tidemark.model.event.ValueAbbreviator;
 import io.tidemark.model.measure.Count;
 import io.tidemark.storage.catalog.Grain;
 import io.tidemark.storage.catalog.RollupSchema;
+import io.tidemark.storage.column.BitPacking;
 import io.tidemark.storage.column.PackedTexts;
 import io.tidemark.storage.rollup.RollupPart;
 import io.tidemark.storage.rollup.StoredRollup;
@@ -27,6 +28,12 @@ public final class RollupPruner {
 
     /** Roughly what a row's header, key, names of vectors and index entry take. */
     private static final int ROW_OVERHEAD_BYTES = 250;
+
+    /** SQL hashes slowly, so a rollup with sketches is pruned only if that saves at least this much. */
+    private static final int MIN_BYTES_WITH_SKETCHES = 2_000;
+
+    /** The size of a sketch that has registers. A smaller one is a list of hashes. */
+    private static final int FULL_SKETCH_BYTES = 10_243;
 
     private static final Set<String> COUNT_VECTORS =
             Arrays.stream(Count.values()).map(Count::label).collect(toUnmodifiableSet());
@@ -57,15 +64,26 @@ public final class RollupPruner {
         long bytes = parts.stream()
                 .mapToLong(part -> ROW_OVERHEAD_BYTES + part.bytes())
                 .sum();
-        return bytes * MIN_EVENTS_PER_BYTE > events && parts.stream().allMatch(RollupPruner::sqlCanWorkOut);
+        boolean onlyCounts = parts.stream()
+                .allMatch(part -> COUNT_VECTORS.containsAll(part.vectors().keySet()));
+        return bytes * MIN_EVENTS_PER_BYTE > events
+                && (onlyCounts || bytes >= MIN_BYTES_WITH_SKETCHES)
+                && parts.stream().allMatch(RollupPruner::sqlCanWorkOut);
     }
 
     /**
-     * The SQL views must go on showing a pruned rollup's rows, from raw events. They can count, but cannot reproduce a
-     * sketch, the rounding of a sum, or the hash in an abbreviated value.
+     * The SQL views must go on showing a pruned rollup's rows, from raw events. They can count and list hashes. They do
+     * not reproduce a sketch's registers, the rounding of a sum, or an abbreviated value.
      */
     private static boolean sqlCanWorkOut(RollupPart part) {
-        return COUNT_VECTORS.containsAll(part.vectors().keySet())
+        return part.vectors().entrySet().stream().allMatch(vector -> sqlCanWorkOut(vector.getKey(), vector.getValue()))
                 && !new PackedTexts(part.dictionary()).hasLongerThan(ValueAbbreviator.PREFIX_BYTES);
+    }
+
+    private static boolean sqlCanWorkOut(String name, byte[] vector) {
+        if (name.startsWith("hll_lengths(")) {
+            return Arrays.stream(BitPacking.unpackLongs(vector)).allMatch(length -> length < FULL_SKETCH_BYTES);
+        }
+        return name.startsWith("hll(") || COUNT_VECTORS.contains(name);
     }
 }

@@ -20,7 +20,25 @@ class DamagedSegmentTest {
 
     @Test
     void damagedSegmentIsRejectedOrReadWhole() {
-        SegmentData intact = new SegmentWriter(TestBatches.varied(random)).writeWhole(LocalDate.EPOCH);
+        assertRejectedOrReadWhole(new SegmentWriter(TestBatches.varied(random)).writeWhole(LocalDate.EPOCH));
+    }
+
+    @Test
+    void damagedEncodedSegmentIsRejectedOrReadWhole() {
+        EventBatch batch = new EventBatch();
+        for (int i = 0; i < 120; i++) {
+            batch.add(TestBatches.event(
+                    i % 6 * 50 + i / 6 * 100_000, i / 6, "city", "c" + i / 6, "name", i % 9 == 0 ? "n" + i : "usual"));
+        }
+        SegmentData intact = SegmentEncoder.encode(new SegmentWriter(batch).writeWhole(LocalDate.EPOCH));
+        assertThat(intact.columns().values())
+                .extracting(StoredColumn::encoding)
+                .doesNotContain(ColumnEncoding.PLAIN)
+                .doesNotHaveDuplicates();
+        assertRejectedOrReadWhole(intact);
+    }
+
+    private void assertRejectedOrReadWhole(SegmentData intact) {
         List<String> fields = intact.columns().keySet().stream().sorted().toList();
 
         ByteFuzzer.assertRejectsOrReads(FormatException.class, () -> {
@@ -38,10 +56,13 @@ class DamagedSegmentTest {
     private StoredColumn damage(StoredColumn column) {
         byte[] positions = column.positions();
         return switch (random.nextInt(3)) {
-            case 0 -> new StoredColumn(fuzzer.damage(column.dictionary()), column.codes(), positions);
-            case 1 -> new StoredColumn(column.dictionary(), fuzzer.damage(column.codes()), positions);
+            case 0 ->
+                new StoredColumn(column.encoding(), fuzzer.damage(column.dictionary()), column.codes(), positions);
+            case 1 ->
+                new StoredColumn(column.encoding(), column.dictionary(), fuzzer.damage(column.codes()), positions);
             default ->
                 new StoredColumn(
+                        column.encoding(),
                         column.dictionary(),
                         column.codes(),
                         fuzzer.damage(positions == null ? column.codes() : positions));
