@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.IntToLongFunction;
 
 /**
@@ -139,12 +140,18 @@ public final class BitPacking {
 
     /** Unpacks numbers that must all be at least 0 and below {@code limit}. */
     public static int[] unpackInts(byte[] packed, int limit) {
-        int[] numbers = new int[count(packed)];
+        return unpackInts(packed, 0, count(packed), limit);
+    }
+
+    /** The same, for the numbers from the index {@code from} up to {@code to}, which must be within the {@link #count}. */
+    public static int[] unpackInts(byte[] packed, int from, int to, int limit) {
+        Objects.checkFromToIndex(from, to, count(packed));
+        int[] numbers = new int[to - from];
         byte[] bytes = atLeastOneWord(packed);
         int width = packed[0];
         long signs = 0;
         for (int i = 0; i < numbers.length; i++) {
-            long number = numberAt(bytes, HEADER_BYTES * Byte.SIZE + (long) i * width, width);
+            long number = numberAt(bytes, HEADER_BYTES * Byte.SIZE + (long) (from + i) * width, width);
             signs |= negativeUnlessBelow(limit, number);
             numbers[i] = (int) number;
         }

@@ -80,7 +80,8 @@ public record SegmentData(SegmentMetadata segment, Map<String, StoredColumn> col
         PackedTexts texts = new PackedTexts(column.dictionary());
         int fieldNumber = batch.fieldNumber(field);
         int[] idsByCode = new int[texts.size()];
-        column.forEachCell(segment.events(), texts.size(), (row, code) -> {
+        int firstRow = Math.max(0, selectedRows.nextSetBit(0));
+        column.forEachCell(segment.events(), firstRow, selectedRows.length(), texts.size(), (row, code) -> {
             if (selectedRows.get(row)) {
                 if (idsByCode[code] == Dictionary.MISSING) {
                     idsByCode[code] = texts.addTo(batch.values(fieldNumber), code);

@@ -4,10 +4,10 @@ import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.column.BitPacking;
 import io.tidemark.storage.column.Dictionary;
 import io.tidemark.storage.column.FormatException;
-import io.tidemark.storage.column.Indexes;
 import io.tidemark.storage.column.PackedBitmap;
 import io.tidemark.storage.column.PackedTexts;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -83,14 +83,32 @@ public record StoredColumn(ColumnEncoding encoding, byte[] dictionary, byte[] co
 
     /** Visits the rows that have a value, in order. For a sparse column, it takes time only for those rows. */
     void forEachCell(int rowCount, int limit, CellConsumer action) {
+        forEachCell(rowCount, 0, rowCount, limit, action);
+    }
+
+    /** The same, for the rows from {@code fromRow} up to {@code toRow}. */
+    void forEachCell(int rowCount, int fromRow, int toRow, int limit, CellConsumer action) {
         boolean isSparse = encoding == ColumnEncoding.PLAIN && positions != null;
-        int[] cellCodes = isSparse ? BitPacking.unpackInts(codes, limit) : codesByRow(rowCount, limit);
-        int[] rows = isSparse ? sparseRows(rowCount) : Indexes.identity(rowCount);
+        int[] cellCodes = isSparse ? BitPacking.unpackInts(codes, limit) : codesOfRows(rowCount, fromRow, toRow, limit);
+        int[] rows = isSparse ? sparseRows(rowCount) : null;
         for (int i = 0; i < cellCodes.length; i++) {
-            if (cellCodes[i] != Dictionary.MISSING) {
-                action.accept(rows[i], cellCodes[i]);
+            int row = rows == null ? fromRow + i : rows[i];
+            if (cellCodes[i] != Dictionary.MISSING && row >= fromRow && row < toRow) {
+                action.accept(row, cellCodes[i]);
             }
         }
+    }
+
+    /**
+     * A range of {@link #codesByRow}. Compaction reads a segment in many slices, so a dense plain column unpacks only
+     * the rows that are asked for.
+     */
+    private int[] codesOfRows(int rowCount, int fromRow, int toRow, int limit) {
+        boolean hasCodeForEachRow =
+                encoding == ColumnEncoding.PLAIN && positions == null && BitPacking.count(codes) == rowCount;
+        return hasCodeForEachRow
+                ? BitPacking.unpackInts(codes, fromRow, toRow, limit)
+                : Arrays.copyOfRange(codesByRow(rowCount, limit), fromRow, toRow);
     }
 
     /** The rows that {@code positions} marks, in the encodings where it is a {@link PackedBitmap}. */

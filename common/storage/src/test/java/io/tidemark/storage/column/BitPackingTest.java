@@ -10,6 +10,14 @@ import org.junit.jupiter.api.Test;
 class BitPackingTest {
 
     @Test
+    void aRangeOfNumbersIsUnpackedWithoutTheOthers() {
+        byte[] packed = BitPacking.pack(new int[] {99, 5, 1, 6, 99}, 5);
+
+        assertThat(BitPacking.unpackInts(packed, 1, 4, 7)).containsExactly(5, 1, 6);
+        assertThat(BitPacking.unpackInts(packed, 5, 5, 7)).isEmpty();
+    }
+
+    @Test
     void numbersFollowTheHeaderAtTheWidthOfTheLargest() {
         // 101 001 110, padded with zeros.
         assertThat(pack(5, 1, 6)).asHexString().isEqualTo("03" + "00000003" + "A700");
