@@ -72,6 +72,23 @@ class ChannelRollupsTest {
     }
 
     @Test
+    void idleSiteIsWokenAgainIfAWorkerThatStillWaitedForRelease01TookItsTurn() {
+        ScheduleStore schedule = new ScheduleStore(env.database());
+        UpgradeBackfill backfill = new UpgradeBackfill(env.database(), env.clock());
+        site.settle();
+        rollUpAsRelease01();
+        backfill.wakeSitesAfterRollout();
+        // What the turn of that other worker leaves behind, since it sees nothing to do.
+        env.database().session().run("UPDATE rollup_marks SET due_at = NULL");
+
+        env.advanceTime(Duration.ofMinutes(1));
+        backfill.wakeSitesAfterRollout();
+
+        assertThat(schedule.dueSites(env.clock().millis(), 1))
+                .containsExactly(site.site().id());
+    }
+
+    @Test
     void dayThatExpiredWithoutChannelsIsRefusedByName() throws SQLException {
         try (Connection oldReplica = env.connect()) {
             poseAsRelease01(oldReplica);

@@ -22,7 +22,7 @@ public final class RolloutGate {
     /**
      * How long an old process must stay away to count as gone. It may only have lost its connections, as in a failover.
      */
-    private static final Duration RECONNECT_TIME = Duration.ofSeconds(15);
+    public static final Duration RECONNECT_TIME = Duration.ofSeconds(15);
 
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
     private static final String OLD_RELEASE_CONNECTED = """
