@@ -73,7 +73,11 @@ class FaultsTest {
     }
 
     static void assertAgreesWithLedger(LoadGenerator load) throws Exception {
-        Audit.Result result = load.finish();
+        assertClean(load.finish());
+        assertThat(load.answersChecked()).isPositive();
+    }
+
+    static void assertClean(Audit.Result result) {
         System.out.println(result);
         assertThat(result.violations()).isEmpty();
         assertThat(result.lost()).isZero();
@@ -81,6 +85,5 @@ class FaultsTest {
         assertThat(result.stored())
                 .isGreaterThanOrEqualTo(result.acknowledged())
                 .isPositive();
-        assertThat(load.answersChecked()).isPositive();
     }
 }

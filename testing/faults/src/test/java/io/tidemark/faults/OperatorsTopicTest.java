@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.faults.client.DeploymentClient;
 import io.tidemark.faults.cluster.Cluster;
+import io.tidemark.faults.cluster.Release;
 import io.tidemark.faults.cluster.Replica;
 import io.tidemark.faults.cluster.Service;
 import io.tidemark.faults.cluster.Wait;
@@ -34,7 +35,8 @@ class OperatorsTopicTest {
     static void start() throws IOException {
         workspace = new Workspace("operators-topic");
         cluster = new Cluster(workspace);
-        String superUser = cluster.environment(Service.INGEST, 0).get("KAFKA_SASL_JAAS_CONFIG");
+        String superUser =
+                cluster.environment(Service.INGEST, Release.CURRENT, 0).get("KAFKA_SASL_JAAS_CONFIG");
         cluster.set(LOGIN, cluster.kafka().loginWithTheManualsRights());
         cluster.scaleTo(1);
         assertThat(cluster.replicas()).allMatch(replica -> replica.process().crashes() == 0);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.faults.cluster.Cluster;
+import io.tidemark.faults.cluster.Release;
 import io.tidemark.faults.cluster.Service;
 import io.tidemark.faults.cluster.Workspace;
 import java.io.IOException;
@@ -41,10 +42,11 @@ class SecretsTest {
     void aServiceWithoutASecretRefusesToStartAndNamesIt(Service service, String secret, String blank)
             throws IOException, InterruptedException {
         Path log = workspace.logs().resolve(service + "-" + secret + ".log");
-        var builder =
-                new ProcessBuilder(service.command()).redirectErrorStream(true).redirectOutput(log.toFile());
+        var builder = new ProcessBuilder(service.command(Release.CURRENT))
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
         builder.environment().clear();
-        builder.environment().putAll(cluster.environment(service, 0));
+        builder.environment().putAll(cluster.environment(service, Release.CURRENT, 0));
         builder.environment()
                 .computeIfPresent(
                         "TIDEMARK_DATABASE_URL",

@@ -13,10 +13,15 @@ import java.sql.Statement;
 final class AdminSession implements AutoCloseable {
     private final Connection connection;
 
+    /** A session outside Tidemark's database, which what is done to that database leaves alone. */
     AdminSession(Path folder) {
+        this(folder, "postgres");
+    }
+
+    AdminSession(Path folder, String databaseName) {
         try {
             DatabaseAddress database = EmbeddedPostgres.runningIn(folder);
-            this.connection = database.sibling("postgres").connect();
+            this.connection = database.sibling(databaseName).connect();
         } catch (IOException | SQLException e) {
             throw new IllegalStateException("Cannot connect to the PostgreSQL in " + folder, e);
         }

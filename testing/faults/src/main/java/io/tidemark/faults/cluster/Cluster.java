@@ -41,28 +41,38 @@ public final class Cluster implements Deployment {
         return serversStart.multipliedBy(5);
     }
 
-    /** Adds replicas of each service, or stops the oldest with SIGTERM, until there are that many and all are ready. */
+    /** Adds replicas of each service until there are that many, and waits until all are ready. */
     public void scaleTo(int count) {
         for (Service service : Service.values()) {
             while (replicas(service).size() < count) {
                 add(service);
             }
         }
-        for (List<Replica> all : replicas.values()) {
-            while (all.size() > count) {
-                all.get(0).process().terminate();
-                all.remove(0).close();
-            }
-        }
         awaitReady();
+    }
+
+    /** Stops a replica with SIGTERM, for good. Fails if it has ever exited by itself. */
+    public void remove(Replica replica) {
+        int crashes = replica.process().crashes();
+        replica.process().terminate();
+        replicas.values().forEach(all -> all.remove(replica));
+        replica.close();
+        if (crashes > 0) {
+            throw new IllegalStateException(
+                    "A replica exited by itself. See " + replica.process().log());
+        }
     }
 
     /** Starts one more replica, and does not wait for it. */
     public Replica add(Service service) {
+        return add(service, Release.CURRENT);
+    }
+
+    public Replica add(Service service, Release release) {
         int port = workspace.port();
         var process = new SupervisedProcess(
-                service.command(),
-                () -> environment(service, port),
+                service.command(release),
+                () -> environment(service, release, port),
                 workspace.logs().resolve(service.module() + "-" + port + ".log"));
         var replica = workspace.own(new Replica(process, URI.create("http://127.0.0.1:" + port)));
         replicas(service).add(replica);
@@ -70,14 +80,17 @@ public final class Cluster implements Deployment {
     }
 
     /** What the manifests give a pod, with this cluster's addresses and secrets. */
-    public Map<String, String> environment(Service service, int port) {
-        Map<String, String> settings = new HashMap<>(postgres.settings());
+    public Map<String, String> environment(Service service, Release release, int port) {
+        Map<String, String> settings =
+                new HashMap<>(release == Release.OLD ? postgres.settingsWithOneHost() : postgres.settings());
         settings.putAll(kafka.settings());
         settings.put("tidemark.admin-token", ADMIN_TOKEN);
         settings.put("tidemark.salt-secrets", "the-salt-secret-of-the-fault-suite");
         settings.put("tidemark.topic.partitions", String.valueOf(Kafka.PARTITIONS));
         settings.put("tidemark.topic.replicas", "1");
         settings.put("tidemark.query.warm-up", "0s");
+        settings.put(
+                "tidemark.query.cache-dir", workspace.scratch("query-cache").toString());
         settings.put("tidemark.clock-shift", clockShift.toString());
         settings.put("quarkus.http.host", "127.0.0.1");
         settings.put("quarkus.http.port", String.valueOf(port));

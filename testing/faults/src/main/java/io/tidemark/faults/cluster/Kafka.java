@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toMap;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -21,6 +24,7 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -33,6 +37,7 @@ import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Kafka, and what an operator or an accident can do to it. */
@@ -45,6 +50,9 @@ public final class Kafka extends ServerProcess {
 
     private static final String TOPIC = "tidemark-events";
     private static final int TIMEOUT_SECONDS = 60;
+
+    /** In every format, a record's format number follows its checksum of four bytes. */
+    private static final int FORMAT_BYTE = 4;
 
     Kafka(Workspace workspace) throws IOException {
         super(workspace, NAME, 512, workspace.port());
@@ -141,6 +149,23 @@ public final class Kafka extends ServerProcess {
                 .collect(toMap(each -> new TopicPartition(TOPIC, each), each -> OffsetSpec.latest()));
         return ask(admin -> admin.listOffsets(all).all()).entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, each -> each.getValue().offset()));
+    }
+
+    /** The different formats of the records that the topic has now. */
+    public Set<Integer> recordFormats() {
+        Map<TopicPartition, Long> ends = endOffsets();
+        Set<Integer> formats = new TreeSet<>();
+        try (var consumer = new KafkaConsumer<>(client(), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            consumer.assign(ends.keySet());
+            consumer.seekToBeginning(ends.keySet());
+            ends.forEach((partition, end) -> {
+                while (consumer.position(partition) < end) {
+                    consumer.poll(Duration.ofSeconds(1))
+                            .forEach(record -> formats.add((int) record.value()[FORMAT_BYTE]));
+                }
+            });
+        }
+        return formats;
     }
 
     @Override

@@ -99,6 +99,15 @@ public final class Postgres extends ServerProcess {
         });
     }
 
+    public StoredData storedData() {
+        return workspace.own(new StoredData(new AdminSession(disk.folder(), "tidemark")));
+    }
+
+    /** For release 0.1, which reads neither a second host nor a password in the URL. */
+    Map<String, String> settingsWithOneHost() {
+        return super.settings();
+    }
+
     /** One URL, as a provider prints it, with both ports and the password. */
     @Override
     Map<String, String> settings() {

@@ -16,7 +16,7 @@ public enum Service {
         return name().toLowerCase(Locale.ROOT) + "-service";
     }
 
-    public List<String> command() {
-        return Workspace.java(HEAP_MEGABYTES, "-jar", Workspace.application(module()));
+    public List<String> command(Release release) {
+        return Workspace.java(HEAP_MEGABYTES, "-jar", release.application(module()));
     }
 }

@@ -33,7 +33,7 @@ public final class Standalone implements Deployment {
         arguments.addAll(List.of(
                 debugger.option(),
                 "-jar",
-                Workspace.application("standalone/launcher"),
+                Release.CURRENT.application("standalone/launcher"),
                 "up",
                 "--port=" + port,
                 "--data=" + data));

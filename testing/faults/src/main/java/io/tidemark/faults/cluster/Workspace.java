@@ -68,14 +68,6 @@ public final class Workspace implements AutoCloseable {
         return command;
     }
 
-    static String application(String module) {
-        Path jar = HOME.resolve(module).resolve("target/quarkus-app/quarkus-run.jar");
-        if (Files.notExists(jar)) {
-            throw new IllegalStateException(jar + " is missing. Build it with 'mvn package'.");
-        }
-        return jar.toString();
-    }
-
     /** Runs a system tool, and says whether it succeeded. */
     static boolean run(String... command) {
         try {

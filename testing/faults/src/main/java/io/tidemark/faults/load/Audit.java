@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * unacknowledged requests were stored, and with that the ledger says what every query must answer.
  */
 public final class Audit {
-    private static final List<String> BYPASSES = List.of("", "\"cache\"", "\"cache\", \"rollups\"");
+    static final List<String> BYPASSES = List.of("", "\"cache\"", "\"cache\", \"rollups\"");
 
     private final DeploymentClient api;
     private final LoadLedger ledger;

@@ -2,6 +2,7 @@ package io.tidemark.faults.load;
 
 import io.tidemark.faults.client.DeploymentClient;
 import io.tidemark.faults.cluster.Deployment;
+import io.tidemark.faults.cluster.Replica;
 import io.tidemark.faults.cluster.Wait;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -83,6 +84,16 @@ public final class LoadGenerator implements AutoCloseable {
             meanwhile.run();
         } finally {
             watching.unlock();
+        }
+    }
+
+    /** Pauses the load, and compares what one replica of the query service has with the ledger. */
+    public Audit.Result audit(Replica replica) throws IOException, InterruptedException {
+        pause();
+        try {
+            return new Audit(new DeploymentClient(replica.url()), ledger).run();
+        } finally {
+            resume();
         }
     }
 
