@@ -7,6 +7,7 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
     mvn -B -q package -Dmaven.test.skip -pl ingest-service,rollup-service,query-service -am
+RUN mkdir /empty
 
 FROM eclipse-temurin:17-jre
 ARG SERVICE
@@ -16,6 +17,8 @@ COPY --from=build /source/${SERVICE}-service/target/quarkus-app/lib lib
 COPY --from=build /source/${SERVICE}-service/target/quarkus-app/quarkus quarkus
 COPY --from=build /source/${SERVICE}-service/target/quarkus-app/app app
 COPY --from=build /source/${SERVICE}-service/target/quarkus-app/quarkus-run.jar .
+# For the query service's disk cache. A new Docker volume takes its owner from the folder that it is mounted on.
+COPY --from=build --chown=10001:10001 /empty /var/cache/tidemark
 USER 10001:10001
 EXPOSE 8080
 ENTRYPOINT ["java", "-jar", "quarkus-run.jar"]

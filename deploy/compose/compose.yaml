@@ -47,6 +47,8 @@ services:
     build: {context: ../.., dockerfile: deploy/Dockerfile, args: {SERVICE: query}}
     env_file: [../kubernetes/base/shared.env, ../kubernetes/base/query.env]
     mem_limit: 2g
+    # Replicas share the volume. Each locks a folder of its own there, and may fill it to TIDEMARK_QUERY_CACHE_DISK.
+    volumes: ["query-cache:/var/cache/tidemark"]
 
   proxy:
     image: nginx:1.28-alpine
@@ -86,3 +88,4 @@ services:
 volumes:
   postgres:
   kafka:
+  query-cache:

@@ -1,5 +1,6 @@
 # Only the listed paths are public. There is no catch-all, so /q (health, metrics, OpenAPI) stays inside the cluster.
 # The path for events has the site's id in the middle, so the paths are regular expressions. The longest match wins.
+# routing.yaml takes over the queries that belong to a site.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:

@@ -8,6 +8,7 @@ resources:
   - rollup.yaml
   - query.yaml
   - ingress.yaml
+  - routing.yaml
   - network.yaml
 
 configMapGenerator:

@@ -55,7 +55,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           resources:
-            requests: {cpu: "1", memory: 2Gi}
+            requests: {cpu: "1", memory: 2Gi, ephemeral-storage: 12Gi}
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
@@ -63,10 +63,14 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: cache, mountPath: /var/cache/tidemark}
             - {name: authorities, mountPath: /etc/tidemark/authorities, readOnly: true}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 256Mi}
+        # Larger than TIDEMARK_QUERY_CACHE_DISK, because a pod that exceeds this limit is evicted.
+        - name: cache
+          emptyDir: {sizeLimit: 11Gi}
         - name: authorities
           configMap: {name: tidemark-authorities, optional: true}
 ---

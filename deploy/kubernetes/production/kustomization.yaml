@@ -20,6 +20,10 @@ images:
 patchesJson6902:
   - target: {group: networking.k8s.io, version: v1, kind: Ingress, name: tidemark}
     path: host.yaml
+  - target: {group: networking.k8s.io, version: v1, kind: Ingress, name: tidemark-by-site}
+    path: host.yaml
+  - target: {group: networking.k8s.io, version: v1, kind: Ingress, name: tidemark-by-key}
+    path: host.yaml
 
 configMapGenerator:
   - name: tidemark-backends

@@ -8,6 +8,7 @@ import { parseAllDocuments } from 'yaml';
 import { checkout, scratch } from '../support/instance.mjs';
 
 export const SERVICES = ['ingest', 'rollup', 'query'];
+export const HASH_BY = 'nginx.ingress.kubernetes.io/upstream-hash-by';
 export const SECRETS = [
   'TIDEMARK_ADMIN_TOKEN',
   'TIDEMARK_SALT_SECRETS',
@@ -76,17 +77,39 @@ class Manifests {
     return Object.fromEntries(this.service(service).container.envFrom.flatMap(variables));
   }
 
-  /** The Ingress's paths as [regular expression, service], longest first, as its controller tries them. */
+  /** The workload that a Service leads to. */
+  behind = (service) => this.selected({ matchLabels: this.get('Service', service).spec.selector })[0];
+
+  /** The paths of all Ingresses as [regular expression, service, hash key], longest first, as the controller tries them. */
   routes() {
-    return this.get('Ingress', 'tidemark')
-      .spec.rules.flatMap((rule) => rule.http.paths)
-      .map(({ path, backend }) => [`^${path}`, backend.service.name.replace('tidemark-', '')])
+    return this.all('Ingress')
+      .flatMap(({ metadata, spec }) =>
+        spec.rules
+          .flatMap((rule) => rule.http.paths)
+          .map(({ path, backend }) => [
+            `^${path}`,
+            this.behind(backend.service.name).container.name,
+            metadata.annotations[HASH_BY],
+          ]),
+      )
       .sort(([a], [b]) => b.length - a.length);
   }
 }
 
-/** The locations of deploy/compose/nginx.conf, in the same form. */
+/** The locations of deploy/compose/nginx.conf, as [regular expression, service]. */
 export const nginxRoutes = (text) =>
-  [...text.matchAll(/location ~ (\S+) \{ proxy_pass http:\/\/\$(\w+);/g)].map((match) => match.slice(1));
+  [...text.matchAll(/location ~ (\S+) \{ proxy_pass http:\/\/(\w+);/g)].map((match) => match.slice(1));
 
-export const routeOf = (routes, path) => routes.find(([pattern]) => new RegExp(pattern).test(path))?.[1];
+const firstMatch = (routes, path) => routes.find(([pattern]) => new RegExp(pattern).test(path)) ?? [];
+
+export const routeOf = (routes, path) => firstMatch(routes, path)[1];
+
+/** The lines of the map in deploy/compose/nginx.conf, in the form of an Ingress's routes. */
+export const nginxHashKeys = (text) =>
+  [...text.matchAll(/^ +~(\S+) (\S+);/gm)].map(([, pattern, key]) => [pattern, 'query', key]);
+
+/** What picks the replica for a path, with `$1` filled in. Undefined if the replicas take turns. */
+export function hashKeyOf(routes, path) {
+  const [pattern, , key] = firstMatch(routes, path);
+  return key === '$1' ? path.match(pattern)[1] : key;
+}

@@ -2,14 +2,38 @@
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { parse } from 'yaml';
 import { checkout } from '../support/instance.mjs';
-import { portOf, render, SECRETS, SERVICES, selects } from './manifests.mjs';
+import { HASH_BY, hashKeyOf, nginxHashKeys, portOf, render, SECRETS, SERVICES, selects } from './manifests.mjs';
 import { schemaErrors } from './schema.mjs';
 
 const names = (workloads) => workloads.map(({ name }) => name);
+
+const readDeployFile = (file) => readFileSync(join(checkout, 'deploy', file), 'utf8');
+
+/** Tidemark's M and G are Kubernetes' Mi and Gi. */
+function mebibytes(size) {
+  const [, number, unit] = size.match(/^(\d+)([MG])i?$/);
+  return number * (unit === 'G' ? 1024 : 1);
+}
+
+function assertHashKeys(routes) {
+  const keysByPath = {
+    '/api/v1/sites/example.com': 'example.com',
+    '/api/v1/sites/example.com/queries': 'example.com',
+    '/api/v1/sites/example.com/goals/events': 'example.com',
+    '/api/v1/sites/events/query': 'events',
+    '/grafana/query': '$http_authorization',
+    '/grafana/tag-values': '$http_authorization',
+    '/api/v1/sites': undefined,
+    '/sites/example.com': undefined,
+    '/assets/main.js': undefined,
+    '/': undefined,
+  };
+  for (const [path, key] of Object.entries(keysByPath)) assert.equal(hashKeyOf(routes, path), key, path);
+}
 
 /** Whether the network policies let a pod talk to a peer in one direction, on a port of the receiver. */
 function allows(manifests, pod, direction, peer, port) {
@@ -46,7 +70,9 @@ for (const overlay of ['trial', 'production']) {
         for (const each of [selector, ...spreads]) assert.deepEqual(names(manifests.selected(each)), [name]);
       }
       for (const { metadata, spec } of manifests.all('Service')) {
-        assert.deepEqual(names(manifests.selected({ matchLabels: spec.selector })), [metadata.name]);
+        assert.deepEqual(names(manifests.selected({ matchLabels: spec.selector })), [
+          metadata.name.replace(/-by-.*/, ''),
+        ]);
       }
     });
 
@@ -61,10 +87,10 @@ for (const overlay of ['trial', 'production']) {
 
     test('the Ingress, Services, probes and scrapes all lead to the port that is listened on', () => {
       for (const { metadata, spec } of manifests.all('Service')) {
-        const { container } = workloads.find(({ name }) => name === metadata.name);
+        const { container } = manifests.behind(metadata.name);
         for (const { port, targetPort } of spec.ports) assert.equal(portOf(container, targetPort), port);
       }
-      for (const { backend } of manifests.get('Ingress', 'tidemark').spec.rules[0].http.paths) {
+      for (const { backend } of manifests.all('Ingress').flatMap(({ spec }) => spec.rules[0].http.paths)) {
         assert.equal(manifests.get('Service', backend.service.name).spec.ports[0].name, backend.service.port.name);
       }
       for (const service of SERVICES) {
@@ -74,6 +100,40 @@ for (const overlay of ['trial', 'production']) {
           assert.equal(portOf(container, port), Number(manifests.environment(service).QUARKUS_HTTP_PORT));
         }
       }
+    });
+
+    test('the Ingresses differ only in their paths and hash keys, and share no Service', () => {
+      const ingresses = manifests.all('Ingress');
+      const common = ({ metadata, spec }) => ({
+        ...spec,
+        rules: spec.rules.map(({ host }) => host),
+        annotations: { ...metadata.annotations, [HASH_BY]: undefined },
+      });
+      const services = ingresses.flatMap(({ spec }) => [
+        ...new Set(spec.rules[0].http.paths.map(({ backend }) => backend.service.name)),
+      ]);
+
+      for (const ingress of ingresses) assert.deepEqual(common(ingress), common(ingresses[0]));
+      assert.deepEqual(services, [...new Set(services)]);
+    });
+
+    test("a site's queries are hashed by its id, Grafana's by their key, and nothing else is", () => {
+      assertHashKeys(manifests.routes());
+      for (const path of ['/api/v1/sites/shop/events', '/api/event', '/v1/batch']) {
+        assert.equal(hashKeyOf(manifests.routes(), path), undefined, path);
+      }
+    });
+
+    test('the disk cache fits its volume, and the volumes fit the disk that the pod requests', () => {
+      const { pod, container } = manifests.service('query');
+      const { TIDEMARK_QUERY_CACHE_DIR, TIDEMARK_QUERY_CACHE_DISK } = manifests.environment('query');
+      const mount = container.volumeMounts.find(({ mountPath }) => mountPath === dirname(TIDEMARK_QUERY_CACHE_DIR));
+      const { emptyDir } = pod.volumes.find(({ name }) => name === mount.name);
+      const allVolumes = pod.volumes.reduce((sum, volume) => sum + mebibytes(volume.emptyDir?.sizeLimit ?? '0M'), 0);
+
+      assert.ok(!mount.readOnly && !emptyDir.medium);
+      assert.ok(mebibytes(TIDEMARK_QUERY_CACHE_DISK) < mebibytes(emptyDir.sizeLimit));
+      assert.ok(allVolumes <= mebibytes(container.resources.requests['ephemeral-storage']));
     });
 
     test('every volume, secret key and file that is named exists', () => {
@@ -165,4 +225,21 @@ test("Compose gives each service the trial's image and settings, and no secret a
     assert.deepEqual({ ...Object.fromEntries(lines.map((line) => line.slice(1))), ...environment }, expected);
     assert.deepEqual([image, build.args.SERVICE], [trial.service(service).container.image, service]);
   }
+});
+
+test("Compose's proxy hashes queries by the same keys as the Ingresses", () => {
+  const text = readDeployFile('compose/nginx.conf');
+
+  assertHashKeys(nginxHashKeys(text));
+  assert.match(text, /map \$uri (\$\w+) \{.*upstream query \{[^}]*hash \1;/s);
+});
+
+test("Compose keeps the disk cache on a volume that the image's user owns", () => {
+  const { services, volumes } = parse(readDeployFile('compose/compose.yaml'), { merge: true });
+  const [volume, folder] = services.query.volumes[0].split(':');
+  const dockerfile = readDeployFile('Dockerfile');
+
+  assert.ok(volume in volumes);
+  assert.equal(folder, dirname(render('trial').environment('query').TIDEMARK_QUERY_CACHE_DIR));
+  assert.match(dockerfile, new RegExp(`--chown=${dockerfile.match(/^USER (.*)/m)[1]} \\S+ ${folder}$`, 'm'));
 });

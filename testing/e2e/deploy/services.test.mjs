@@ -9,7 +9,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { parse } from 'yaml';
-import { Client, checkout, cleanEnv, Instance, launch } from '../support/instance.mjs';
+import { Client, checkout, cleanEnv, Instance, launch, scratch } from '../support/instance.mjs';
 import { nginxRoutes, render, routeOf, SERVICES } from './manifests.mjs';
 
 const LISTENING = /Listening on: (http:\S+\d)/;
@@ -31,6 +31,7 @@ async function start(service) {
     QUARKUS_HTTP_PORT: '0',
     TIDEMARK_DATABASE_URL: new URL('/trial', backends.read('database-url')).href,
     TIDEMARK_TOPIC_NAME: 'trial',
+    TIDEMARK_QUERY_CACHE_DIR: join(scratch, 'query-cache'),
     KAFKA_BOOTSTRAP_SERVERS: backends.read('kafka-address'),
   };
   // Quarkus warns of a setting that it does not know only if it is a property.
@@ -105,7 +106,8 @@ test('every setting in the manifests is one that its service reads', () => {
   const shared = [...SHARED_SECRETS, ...SHARED_MODULES.flatMap(declaredSettings), ...kafkaSettings()];
   for (const service of SERVICES) {
     const known = [...shared, ...declaredSettings(`${service}-service`)].map(asVariable);
-    const isUnknown = (name) => !known.includes(name) && !/^(QUARKUS_.*|JAVA_TOOL_OPTIONS|BROKER_PASSWORD)$/.test(name);
+    const isUnknown = (name) =>
+      !known.includes(name) && !/^(QUARKUS_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|BROKER_PASSWORD)$/.test(name);
     const settings = { ...trial.environment(service), ...render('production').environment(service) };
 
     assert.deepEqual(Object.keys(settings).filter(isUnknown), []);
