@@ -9,12 +9,9 @@ import io.tidemark.testing.driver.TestEvent;
 import io.tidemark.testing.generator.SeededRandom;
 import io.tidemark.testing.generator.TrafficGenerator;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -180,16 +177,7 @@ class RewrittenFormatsTest {
     }
 
     private List<String> rows(String view, WorkerDriver site) throws SQLException {
-        List<String> rows = new ArrayList<>();
         String sql = "SELECT shown::text FROM %s AS shown WHERE site_id = %d ORDER BY 1";
-        try (Connection connection = env.connect();
-                Statement statement = connection.createStatement();
-                ResultSet found =
-                        statement.executeQuery(sql.formatted(view, site.site().id()))) {
-            while (found.next()) {
-                rows.add(found.getString(1));
-            }
-        }
-        return rows;
+        return FormatFixtures.texts(env, sql.formatted(view, site.site().id()));
     }
 }

@@ -11,10 +11,7 @@ import io.tidemark.testing.driver.TestEnvironment;
 import io.tidemark.testing.driver.TestEvent;
 import io.tidemark.testing.generator.SeededRandom;
 import io.tidemark.testing.generator.TrafficGenerator;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -235,14 +232,6 @@ class SqlViewsTest {
     }
 
     private static List<String> texts(String sql) throws SQLException {
-        List<String> texts = new ArrayList<>();
-        try (Connection connection = ENV.connect();
-                Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            while (rows.next()) {
-                texts.add(rows.getString(1));
-            }
-        }
-        return texts;
+        return FormatFixtures.texts(ENV, sql);
     }
 }

@@ -1,22 +1,16 @@
 package io.tidemark.rollup.formats;
 
 import static io.tidemark.testing.driver.SiteDriver.json;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.rollup.WorkerDriver;
 import io.tidemark.rollup.consumer.SiteWriter.Outcome;
-import io.tidemark.storage.postgres.TableCopy;
 import io.tidemark.testing.driver.TestEnvironment;
 import io.tidemark.testing.driver.TestEvent;
 import java.io.IOException;
-import java.io.InputStream;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
@@ -41,13 +35,7 @@ class StoredFormatsTest {
     }
 
     private static void restore(TestEnvironment env) throws SQLException, IOException {
-        TableCopy.createSchema(env.address(), FIXTURE_SCHEMA_VERSION);
-        try (Connection connection = env.connect();
-                Statement statement = connection.createStatement();
-                InputStream rows = requireNonNull(StoredFormatsTest.class.getResourceAsStream("format-1.sql"))) {
-            statement.execute(new String(rows.readAllBytes(), UTF_8));
-        }
-        env.migrate();
+        FormatFixtures.restore(env, "format-1.sql", FIXTURE_SCHEMA_VERSION);
         env.setTime(Instant.parse("2026-02-02T12:00:00Z"));
     }
 
