@@ -2,19 +2,15 @@ package io.tidemark.query;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.runtime.StartupEvent;
 import io.tidemark.engine.cache.ManifestCache;
 import io.tidemark.engine.disk.DiskCache;
 import io.tidemark.engine.execution.Engine;
 import io.tidemark.engine.execution.ScanThreadPool;
 import io.tidemark.engine.scan.cache.EngineCaches;
-import io.tidemark.engine.warmup.WarmUp;
-import io.tidemark.memory.Lease;
 import io.tidemark.memory.MemoryBudget;
 import io.tidemark.storage.postgres.Database;
 import io.tidemark.storage.postgres.read.PostgresReadStore;
 import io.tidemark.storage.postgres.read.PostgresSnapshot;
-import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -22,19 +18,15 @@ import java.io.IOException;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Creates the query engine and its caches, sized to this process's heap and processors, and warms it up. */
+/** Creates the query engine and its caches, sized to this process's heap and processors. */
 @Singleton
 class QueryBeans {
     private static final Logger LOG = Logger.getLogger(QueryBeans.class);
 
-    /** The HTTP port opens only after this, so no request has to share the processors with the warm-up. */
-    void warmUp(@Observes StartupEvent start, QueryConfig config, MemoryBudget budget, EngineCaches caches) {
-        if (!config.warmUp().isZero()) {
-            try (Lease lease = budget.leaseForStoring()) {
-                lease.reserve(WarmUp.MEMORY_BYTES);
-                WarmUp.run(config.warmUp(), caches.disk().orElse(null));
-            }
-        }
+    @Produces
+    @Singleton
+    ManifestCache manifests(MemoryBudget budget) {
+        return new ManifestCache(budget);
     }
 
     @Produces
@@ -73,10 +65,10 @@ class QueryBeans {
 
     @Produces
     @Singleton
-    Engine<PostgresSnapshot> engine(Database database, MemoryBudget budget, EngineCaches caches) {
+    Engine<PostgresSnapshot> engine(Database database, ManifestCache manifests, EngineCaches caches) {
         return new Engine<>(
                 new PostgresReadStore(database),
-                new ManifestCache(budget),
+                manifests,
                 caches,
                 new ScanThreadPool(Runtime.getRuntime().availableProcessors()));
     }

@@ -37,7 +37,7 @@ public interface QueryConfig {
     @WithDefault("12")
     int concurrency();
 
-    /** How long a starting process exercises the engine before it takes requests. Zero skips that. */
-    @WithDefault("2s")
+    /** How long a starting process exercises its routes and the engine before it takes requests. Zero skips that. */
+    @WithDefault("3s")
     Duration warmUp();
 }

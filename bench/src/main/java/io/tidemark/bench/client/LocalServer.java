@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** A Tidemark that the benchmark starts itself, with {@code ./tidemark up} as a user would. */
 public final class LocalServer implements AutoCloseable {
@@ -63,6 +64,13 @@ public final class LocalServer implements AutoCloseable {
             process = launch();
             awaitReady();
         });
+    }
+
+    /** As {@link #restart}, but Tidemark starts with an empty disk cache, as a new replica does. */
+    public double restartWithoutDiskCache(String newHeap) throws Exception {
+        close();
+        PathUtils.deleteDirectory(data.resolve("cache"));
+        return restart(newHeap);
     }
 
     /** Restarts, unless Tidemark is already running with this heap. */

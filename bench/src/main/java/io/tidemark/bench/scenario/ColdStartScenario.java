@@ -1,6 +1,5 @@
 package io.tidemark.bench.scenario;
 
-import io.tidemark.bench.client.LocalServer;
 import io.tidemark.bench.fixture.BenchContext;
 import io.tidemark.bench.fixture.WebsiteDataset;
 import io.tidemark.bench.measure.Timed;
@@ -10,12 +9,13 @@ import io.tidemark.bench.query.Dashboard;
 import io.tidemark.bench.query.PeerResult;
 import io.tidemark.bench.report.Figure;
 import io.tidemark.bench.report.Figure.Target;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Times the first two dashboards after a restart in a small heap: the unfiltered view, and then a filtered one. DuckDB
+ * Times the first two dashboards of a new process in a small heap: the unfiltered view, and then a filtered one. DuckDB
  * opens its file afresh for the same two. The operating system's file cache stays warm for both.
  */
 final class ColdStartScenario {
@@ -24,11 +24,29 @@ final class ColdStartScenario {
 
     private ColdStartScenario() {}
 
-    static void run(BenchContext bench, Consumer<Figure> report) throws Exception {
-        LocalServer server = bench.server();
+    private interface Start {
+        double millisUntilReady(String heap) throws Exception;
+    }
+
+    /** The site has been viewed before the restart, so its disk cache is filled. */
+    static void runAfterRestart(BenchContext bench, Consumer<Figure> report) throws Exception {
+        WebsiteDataset website = bench.busyWebsite();
+        for (Dashboard view : website.views().subList(0, 2)) {
+            website.site().cached("queries", view.json()).send();
+        }
+        run(bench, bench.server()::restart, 2, report);
+    }
+
+    static void runOnNewReplica(BenchContext bench, Consumer<Figure> report) throws Exception {
+        run(bench, bench.server()::restartWithoutDiskCache, 0.5, report);
+    }
+
+    private static void run(BenchContext bench, Start start, double target, Consumer<Figure> report) throws Exception {
         WebsiteDataset website = bench.busyWebsite();
         Path file = bench.scratch().resolve("website.duckdb");
-        website.duckDb().saveTo(file);
+        if (Files.notExists(file)) {
+            website.duckDb().saveTo(file);
+        }
         Dashboard unfiltered = website.views().get(0);
         Dashboard filtered = website.views().get(1);
 
@@ -42,7 +60,7 @@ final class ColdStartScenario {
                     peerFirst = Timed.of(() -> peer.draw(unfiltered));
                     peerSecond = Timed.of(() -> peer.draw(filtered));
                 }
-                double ready = server.restart(HEAP);
+                double ready = start.millisUntilReady(HEAP);
                 double first = drawMillis(website, unfiltered, peerFirst.result());
                 double second = drawMillis(website, filtered, peerSecond.result());
                 return List.of(ready, first, opened.millis() + peerFirst.millis(), second, peerSecond.millis());
@@ -52,10 +70,10 @@ final class ColdStartScenario {
                     website.label("From the start until ready, in a " + HEAP + " heap"),
                     Figure.millis(ready),
                     new Target("≤ " + Figure.millis(MAX_READY_MILLIS), ready <= MAX_READY_MILLIS)));
-            report.accept(
-                    figure(website, "First view: " + unfiltered.name(), new Times(medians.get(1), medians.get(2))));
-            report.accept(
-                    figure(website, "Second view: " + filtered.name(), new Times(medians.get(3), medians.get(4))));
+            report.accept(figure(
+                    website, "First view: " + unfiltered.name(), new Times(medians.get(1), medians.get(2)), target));
+            report.accept(figure(
+                    website, "Second view: " + filtered.name(), new Times(medians.get(3), medians.get(4)), target));
         });
     }
 
@@ -65,7 +83,7 @@ final class ColdStartScenario {
                 .millis();
     }
 
-    private static Figure figure(WebsiteDataset website, String work, Times times) {
-        return Figure.compare(website.label(work), "DuckDB from its file", times, 2);
+    private static Figure figure(WebsiteDataset website, String work, Times times, double target) {
+        return Figure.compare(website.label(work), "DuckDB from its file", times, target);
     }
 }

@@ -38,7 +38,8 @@ public enum Scenario {
     IMPORT(LogImportScenario::run),
     DELAY(IngestDelayScenario::run),
     TODAY(TodayScenario::run),
-    COLD(ColdStartScenario::run),
+    COLD(ColdStartScenario::runAfterRestart),
+    REPLICA(ColdStartScenario::runOnNewReplica),
     HEAP(SmallHeapScenario::run),
     PATHS(DistinctPathsScenario::run),
     IDS(BatchIngestScenario::runAfterManyIds),
@@ -59,8 +60,8 @@ public enum Scenario {
 
     /** The scenarios that run when none is named. {@code LARGE} is among them only in a quick run. */
     public static Set<Scenario> defaults(boolean quick) {
-        var scenarios =
-                EnumSet.complementOf(EnumSet.of(PARQUET, ADHOC, USER, SQL, COLD, HEAP, PATHS, IDS, HUGE, SITES));
+        var scenarios = EnumSet.complementOf(
+                EnumSet.of(PARQUET, ADHOC, USER, SQL, COLD, REPLICA, HEAP, PATHS, IDS, HUGE, SITES));
         if (!quick) {
             scenarios.remove(LARGE);
         }

@@ -68,7 +68,11 @@ public class CacheCleaner {
         caches.disk().ifPresent(disk -> disk.removeSite(site.id()));
     }
 
-    @Scheduled(every = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    /** It waits for the start to finish, because it would take the warm-up's synthetic site for a deleted one. */
+    @Scheduled(
+            every = "5s",
+            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
+            skipExecutionIf = Scheduled.ApplicationNotRunning.class)
     void sweepWhenDue() {
         long startNanos = System.nanoTime();
         if (startNanos - nextSweepNanos < 0) {

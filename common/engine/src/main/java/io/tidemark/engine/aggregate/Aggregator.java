@@ -37,21 +37,27 @@ public final class Aggregator {
     /** The memory that one accumulator, or one level of the cell index, takes before it has any cell. */
     private static final int EMPTY_COMPONENT_BYTES = 150;
 
+    /** The arrays of one block of events fit in the processor's first cache together. Those of a table do not. */
+    static final int BLOCK_EVENTS = 2_048;
+
     private final MemoryAccount account;
     private final Buckets buckets;
-    private final List<String> groupFields;
+    private final String[] groupFields;
     private final CellIndex cellIndex;
     private final Map<Measure, Accumulator> accumulatorsByMeasure = new HashMap<>();
     private final Accumulator[] accumulators;
 
     /** All the accumulators again if events should be summed by visit first, and otherwise null. */
-    private final @Nullable List<VisitAccumulator> visitAccumulators;
+    private final VisitAccumulator @Nullable [] visitAccumulators;
+
+    /** Counts of visitors, visits and values take a whole table at once. Other measures can take it in blocks. */
+    private final boolean takesBlocks;
 
     public Aggregator(Buckets buckets, List<String> groupFields, Set<Measure> measures, MemoryAccount account) {
         account.reserve(EMPTY_COMPONENT_BYTES * (1L + groupFields.size() + measures.size()));
         this.account = account;
         this.buckets = buckets;
-        this.groupFields = groupFields;
+        this.groupFields = groupFields.toArray(String[]::new);
         this.cellIndex = new CellIndex(buckets.count(), groupFields.size(), account);
 
         List<VisitAccumulator> takingVisits = new ArrayList<>();
@@ -65,8 +71,12 @@ public final class Aggregator {
             needsVisits |= measure.needsVisits();
         }
         this.accumulators = accumulatorsByMeasure.values().toArray(Accumulator[]::new);
+        this.takesBlocks =
+                measures.stream().noneMatch(measure -> measure.needsVisits() || measure instanceof Measure.ValueCount);
         // Summing by visit pays only if the visits have to be worked out anyway.
-        this.visitAccumulators = needsVisits && takingVisits.size() == accumulators.length ? takingVisits : null;
+        this.visitAccumulators = needsVisits && takingVisits.size() == accumulators.length
+                ? takingVisits.toArray(VisitAccumulator[]::new)
+                : null;
     }
 
     /** Adds events, all of which lie within {@code range}. That range must lie within their table's day. */
@@ -82,10 +92,23 @@ public final class Aggregator {
             for (VisitAccumulator accumulator : visitAccumulators) {
                 accumulator.addEntries(input, cells);
             }
-        } else {
-            int[] cells = findCells(events, groupByBucket(events, range, scratch), scratch);
+            return;
+        }
+        // Buckets start on whole minutes, so a table of the day's minutes replaces a binary search for each event.
+        int[] bucketsByMinute = buckets.isWithinOne(range)
+                ? null
+                : buckets.indexesOfSteps(events.table().day().from(), MINUTE_MILLIS, range);
+        int step = takesBlocks && events.size() > 4 * BLOCK_EVENTS ? BLOCK_EVENTS : events.size();
+        for (int from = 0; from < events.size(); from += step) {
+            scratch.releaseAll();
+            EventSelection block =
+                    step == events.size() ? events : events.slice(from, Math.min(events.size(), from + step), scratch);
+            int[] groups = bucketsByMinute == null
+                    ? groupInBucketOf(range, block.size(), scratch)
+                    : groupByBucket(block, bucketsByMinute, scratch);
+            int[] cells = findCells(block, groups, scratch);
             for (Accumulator accumulator : accumulators) {
-                accumulator.add(events, cells, scratch);
+                accumulator.add(block, cells, scratch);
             }
         }
     }
@@ -94,12 +117,7 @@ public final class Aggregator {
         return cellIndex.groupInOneBucket(buckets.indexOf(range.from()), count, scratch);
     }
 
-    private int[] groupByBucket(EventSelection events, TimeRange range, ScanBuffers scratch) {
-        if (buckets.isWithinOne(range)) {
-            return groupInBucketOf(range, events.size(), scratch);
-        }
-        // Buckets start on whole minutes, so a table of the day's minutes replaces a binary search for each event.
-        int[] bucketsByMinute = buckets.indexesOfSteps(events.table().day().from(), MINUTE_MILLIS, range);
+    private int[] groupByBucket(EventSelection events, int[] bucketsByMinute, ScanBuffers scratch) {
         IntBuffer times = events.table().times();
         int[] rows = events.positions();
         int[] bucketsByEvent = scratch.take(events.size());
@@ -112,9 +130,9 @@ public final class Aggregator {
     /** The cell of each entry, given its group by bucket. New cells are created. */
     private int[] findCells(AggregationInput input, int[] groupsByBucket, ScanBuffers scratch) {
         int[] groups = groupsByBucket;
-        for (int field = 0; field < groupFields.size(); field++) {
+        for (int field = 0; field < groupFields.length; field++) {
             int[] ids = scratch.take(input.size());
-            int idLimit = input.gatherIds(groupFields.get(field), ids);
+            int idLimit = input.gatherIds(groupFields[field], ids);
             groups = cellIndex.groupByField(field, groups, ids, idLimit, input.size());
         }
         growAccumulators();
@@ -167,7 +185,7 @@ public final class Aggregator {
             }
             groups = cellIndex.groupByBucket(keptBuckets, keptCount, scratch);
         }
-        for (int field = 0; field < groupFields.size(); field++) {
+        for (int field = 0; field < groupFields.length; field++) {
             IntColumn idsByCell = partial.groups().get(field);
             int[] ids = scratch.take(keptCount);
             idsByCell.gather(kept, keptCount, ids);

@@ -2,7 +2,6 @@ package io.tidemark.engine.aggregate;
 
 import io.tidemark.engine.scan.selection.EventSelection;
 import io.tidemark.engine.scan.selection.ScanBuffers;
-import io.tidemark.engine.scan.table.Table;
 import io.tidemark.engine.scan.table.ValueDecoder;
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.storage.column.BitPacking;
@@ -102,12 +101,14 @@ public final class DistinctAccumulator extends Accumulator {
     @Override
     void add(EventSelection events, int[] cells, ScanBuffers scratch) {
         LongBuffer hashes = events.hashesByRow(field);
-        if (hashes == Table.NO_VALUES) {
+        if (!hashes.hasRemaining()) {
             return;
         }
         int size = events.size();
-        if (recentPairs.length < Math.min(MAX_RECENT_PAIRS, size)) {
-            int nextPowerOfTwo = Integer.highestOneBit(size) * 2;
+        // A block stands for a larger selection, so its table decides how many pairs are worth remembering.
+        int rowCount = size < Aggregator.BLOCK_EVENTS ? size : events.table().size();
+        if (recentPairs.length < Math.min(MAX_RECENT_PAIRS, rowCount)) {
+            int nextPowerOfTwo = Integer.highestOneBit(rowCount) * 2;
             recentPairs = account.resize(recentPairs, Math.min(MAX_RECENT_PAIRS, nextPowerOfTwo));
         }
         int[] rows = events.positions();

@@ -4,7 +4,6 @@ import static java.lang.Double.longBitsToDouble;
 
 import io.tidemark.engine.scan.selection.EventSelection;
 import io.tidemark.engine.scan.selection.ScanBuffers;
-import io.tidemark.engine.scan.table.Table;
 import io.tidemark.memory.MemoryAccount;
 import io.tidemark.storage.column.BitPacking;
 import java.nio.LongBuffer;
@@ -93,7 +92,7 @@ public final class MomentsAccumulator extends Accumulator {
     @Override
     void add(EventSelection events, int[] cells, ScanBuffers scratch) {
         LongBuffer values = events.productsByRow(factors);
-        if (values == Table.NO_VALUES) {
+        if (!values.hasRemaining()) {
             return;
         }
         int[] rows = events.positions();

@@ -2,7 +2,6 @@ package io.tidemark.engine.aggregate;
 
 import io.tidemark.engine.scan.selection.EventSelection;
 import io.tidemark.engine.scan.selection.ScanBuffers;
-import io.tidemark.engine.scan.table.Table;
 import io.tidemark.engine.scan.table.ValueDecoder;
 import io.tidemark.memory.MemoryAccount;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -69,7 +68,7 @@ public final class ValueCountAccumulator extends Accumulator {
     @Override
     void add(EventSelection events, int[] cells, ScanBuffers scratch) {
         LongBuffer hashesByRow = events.hashesByRow(field);
-        if (hashesByRow == Table.NO_VALUES) {
+        if (!hashesByRow.hasRemaining()) {
             hasMissing = true;
             return;
         }

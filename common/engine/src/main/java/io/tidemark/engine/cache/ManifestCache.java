@@ -25,6 +25,10 @@ public final class ManifestCache {
         return known == null ? Manifest.empty("", site.calendar()) : known;
     }
 
+    public void forget(Site site) {
+        manifestsBySiteId.remove(site.id());
+    }
+
     /** Remembers {@code current}, unless it is no different from the manifest that {@link #lastKnown} gave. */
     public void update(Site site, Manifest known, Manifest current) {
         if (current.revision() != known.revision() || !current.epoch().equals(known.epoch())) {

@@ -36,7 +36,7 @@ final class DiskSpace {
     private final BiConsumer<Long, File> delete;
     private final Map<Long, Usage> usageBySiteId = new ConcurrentHashMap<>();
     private final AtomicLong uses = new AtomicLong();
-    private volatile long bytes;
+    private long bytes;
 
     private static final class Usage {
         long bytes;
@@ -55,7 +55,7 @@ final class DiskSpace {
         folder.siteIds().forEach(siteId -> deleteIf(siteId, file -> false));
     }
 
-    long bytes() {
+    synchronized long bytes() {
         return bytes;
     }
 

@@ -10,16 +10,19 @@ import java.util.SplittableRandom;
 /**
  * Random events that lead the engine along the same branches as real ones do: visits of several lengths, events without
  * a visitor, columns with narrow and wide codes, and columns that most events lack. A field's values are the numbers
- * from 1, and low ones are the most frequent.
+ * from 1, and low ones are the most frequent. In a field with many values, they are padded to various lengths.
  */
 final class SyntheticEvents {
     private static final long MAX_PAUSE_MILLIS = 35 * 60_000;
     private static final int MAX_EVENTS_PER_VISITOR = 6;
+    private static final int MAX_UNPADDED_VALUES = 100;
+    private static final int MAX_PADDING = 30;
 
     /** The fields that all of a visitor's events share. */
     private static final Map<Field, Spread> VISITOR_FIELDS = Map.of(
             Field.COUNTRY, new Spread(100, 0.95),
             Field.CITY, new Spread(5_000, 0.9),
+            Field.UTM_MEDIUM, new Spread(5, 0.1),
             Field.DEVICE, new Spread(3, 1),
             Field.SOURCE, new Spread(1_000, 0.6),
             Field.UTM_CAMPAIGN, new Spread(20, 0.1),
@@ -70,8 +73,10 @@ final class SyntheticEvents {
 
     /** A value, or empty text for none. */
     private String draw(Spread spread) {
-        return random.nextDouble() < spread.share
-                ? String.valueOf(Math.round(Math.pow(spread.values, random.nextDouble())))
-                : "";
+        if (random.nextDouble() >= spread.share) {
+            return "";
+        }
+        int number = (int) Math.round(Math.pow(spread.values, random.nextDouble()));
+        return number + "-".repeat(spread.values > MAX_UNPADDED_VALUES ? number % MAX_PADDING : 0);
     }
 }

@@ -42,8 +42,9 @@ public final class WarmUp implements AutoCloseable {
     public static final long MEMORY_BYTES = 32 << 20;
 
     private static final LocalDate FIRST_DAY = LocalDate.of(2020, 1, 30);
-    private static final int DAYS = 4;
-    private static final int EVENTS_PER_DAY = 5_000;
+    private static final int DAYS = 6;
+    private static final int EVENTS_PER_DAY = 4_000;
+    private static final int ROUNDS_PER_EMPTY_DISK = 4;
 
     private final Site site = Site.create("warm-up", SiteSettings.defaults("warm-up"), "no key");
     private final InMemoryStore store = new InMemoryStore();
@@ -64,9 +65,9 @@ public final class WarmUp implements AutoCloseable {
     public static void run(Duration time, @Nullable DiskCache disk) {
         long deadlineNanos = System.nanoTime() + time.toNanos();
         try (WarmUp warmUp = new WarmUp(disk)) {
-            do {
-                warmUp.runRound();
-            } while (System.nanoTime() - deadlineNanos < 0);
+            for (int round = 0; System.nanoTime() - deadlineNanos < 0; round++) {
+                warmUp.runRound(round % ROUNDS_PER_EMPTY_DISK == 0);
+            }
         }
     }
 
@@ -89,14 +90,11 @@ public final class WarmUp implements AutoCloseable {
         });
     }
 
-    /** Answers every request as a new replica would, and again as one that has restarted with its disk cache. */
-    List<Answer> runRound() {
-        caches.disk().ifPresent(disk -> disk.sweep(site.id(), Manifest.empty("", site.calendar())));
-        answerAll();
-        return answerAll();
-    }
-
-    private List<Answer> answerAll() {
+    /** Answers every request with an empty heap, as after a restart, or with an empty disk too, as a new replica does. */
+    List<Answer> runRound(boolean emptiesDisk) {
+        if (emptiesDisk) {
+            caches.disk().ifPresent(disk -> disk.sweep(site.id(), Manifest.empty("", site.calendar())));
+        }
         caches.forgetSite(site.id());
         List<Answer> all = new ArrayList<>();
         requests.forEach(request -> withSnapshot(snapshot -> all.addAll(answer(request, snapshot))));

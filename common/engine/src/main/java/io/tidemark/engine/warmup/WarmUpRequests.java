@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Batches of queries about {@link SyntheticEvents} that use each kind of metric, group and filter. */
-final class WarmUpRequests {
+public final class WarmUpRequests {
     private static final List<String> FILTERS = List.of(
             "",
-            "{'field': 'country', 'op': 'in', 'values': ['2']}, {'field': 'device', 'op': 'not_in', 'values': ['1']}",
+            "{'field': 'country', 'op': 'in', 'values': ['2']}, {'field': 'device', 'op': 'in', 'values': ['1']}",
+            "{'field': 'device', 'op': 'not_in', 'values': ['1']}",
             "{'field': 'page', 'op': 'glob', 'values': ['/1*']}");
 
     private static final List<String> BREAKDOWNS = List.of(
@@ -26,6 +27,7 @@ final class WarmUpRequests {
             "utm_campaign",
             "country",
             "city",
+            "utm_term",
             "device",
             "name",
             "props.amount");
@@ -38,7 +40,7 @@ final class WarmUpRequests {
 
     private WarmUpRequests() {}
 
-    static List<JsonNode> over(TimeRange range) {
+    public static List<JsonNode> over(TimeRange range) {
         return FILTERS.stream().map(filters -> batch(range, filters)).toList();
     }
 

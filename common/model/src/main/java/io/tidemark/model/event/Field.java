@@ -1,11 +1,15 @@
 package io.tidemark.model.event;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in fields. Any other field is a prop, and its name starts with {@link #PROPS}. */
@@ -62,6 +66,11 @@ public enum Field {
     private static final Map<String, Field> FIELDS_BY_LABEL =
             Arrays.stream(values()).collect(toMap(Field::label, field -> field));
 
+    private static final Set<String> VISIT_LABELS = Stream.concat(
+                    ORIGIN.stream(), Stream.of(ENTRY_PAGE, EXIT_PAGE, CHANNEL))
+            .map(Field::label)
+            .collect(toCollection(HashSet::new));
+
     private final String label = name().toLowerCase(Locale.ROOT);
 
     /** The built-in field with that label, or null if there is none. */
@@ -75,9 +84,7 @@ public enum Field {
 
     /** Whether an event's value for this field depends on the other events of its visit. */
     public static boolean belongsToVisit(String label) {
-        Field field = named(label);
-        return field != null
-                && (field == ENTRY_PAGE || field == EXIT_PAGE || field == CHANNEL || ORIGIN.contains(field));
+        return VISIT_LABELS.contains(label);
     }
 
     /** Whether only holders of a key may see this field, even on a public site. */

@@ -9,7 +9,7 @@ import java.util.Arrays;
  * An immutable column of non-negative ints, such as dictionary ids, each held in as few bytes as the highest needs. The
  * bytes lie on the heap or in a memory-mapped file.
  *
- * <p>The subclasses repeat the same {@link #gather} loop on purpose. Within each copy, {@code get} has only one possible
+ * <p>The subclasses repeat the same loops on purpose. Within each copy, {@code get} has only one possible
  * target and is inlined, so a scan makes one virtual call for a whole column. A shared loop in this class would make one
  * for every row.
  */
@@ -79,6 +79,9 @@ public abstract sealed class IntColumn {
     /** Sets {@code out[i]} to {@code get(indexes[i])} for each {@code i} below {@code count}. The arrays may be the same. */
     public abstract void gather(int[] indexes, int count, int[] out);
 
+    /** As {@link #gather}, but sets {@code out[i]} to {@code map[get(indexes[i])]}. Returns the OR of all of those. */
+    public abstract int gatherMapped(int[] indexes, int count, int[] map, int[] out);
+
     /** A copy of the first {@code count} numbers. */
     public int[] toArray(int count) {
         int[] numbers = Indexes.identity(count);
@@ -112,6 +115,12 @@ public abstract sealed class IntColumn {
         }
 
         @Override
+        public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
+            Arrays.fill(out, 0, count, map[0]);
+            return map[0];
+        }
+
+        @Override
         public int indexesOf(int number, int from, int to, int[] out) {
             int count = number == 0 ? to - from : 0;
             for (int i = 0; i < count; i++) {
@@ -128,6 +137,15 @@ public abstract sealed class IntColumn {
 
     /** Numbers of one, two or four bytes. They are padded to whole longs, so that a search can read several at once. */
     private abstract static sealed class Packed extends IntColumn {
+        /** By the bytes of a lane, a 1 in each lane. Multiplying by it copies a number into every lane. */
+        private static final long[] ONES_BY_WIDTH = {0, 0x0101010101010101L, 0x0001000100010001L, 0, 0x0000000100000001L
+        };
+
+        /** Multiplying by one of these moves the lanes' top bits next to each other, at the top of the long. */
+        private static final long[] COLLECTORS_BY_WIDTH = {
+            0, 0x0002040810204081L, 0x0000200040008001L, 0, 0x0000000080000001L
+        };
+
         final ByteBuffer bytes;
         private final int bytesEach;
 
@@ -138,34 +156,46 @@ public abstract sealed class IntColumn {
         }
 
         /**
-         * Treats each long as a row of <em>lanes</em>, one for each number. An XOR turns the lanes that hold the wanted
-         * number into 0. Adding 0111... to a lane's lower bits carries into its top bit unless they are all 0. So the
-         * lanes that are 0 are those whose top bit is set neither in that sum nor in the lane itself.
+         * Whether a row matches is unpredictable, and a wrong guess costs the processor more than testing dozens of rows.
+         * So the matches of 64 rows are collected as bits, without a branch, and only then listed.
          */
         @Override
         public int indexesOf(int number, int from, int to, int[] out) {
-            if (number >= limit()) {
+            if (number >= limit() || from >= to) {
                 return 0;
             }
-            int laneBits = bytesEach * Byte.SIZE;
-            // A 1 in each lane, such as 0x0001000100010001. Multiplying by it copies a number into every lane.
-            long ones = Long.divideUnsigned(-1L, (1L << laneBits) - 1);
-            long wanted = ones * number;
-            long lowerBits = ones * ((1L << (laneBits - 1)) - 1);
-            int log2BytesEach = Integer.numberOfTrailingZeros(bytesEach);
             int count = 0;
-            for (int word = from * bytesEach / Long.BYTES, end = wordsFor(to, bytesEach); word < end; word++) {
-                long lanes = bytes.getLong(word * Long.BYTES) ^ wanted;
-                long matches = ~(((lanes & lowerBits) + lowerBits) | lanes | lowerBits);
+            for (int start = from / Long.SIZE * Long.SIZE; start < to; start += Long.SIZE) {
+                long rows = rowsWith(number, start / Byte.SIZE * bytesEach, Math.min(Long.SIZE, to - start));
+                rows &= -1L << Math.max(0, from - start);
                 // Each turn takes the lowest set bit, and then clears it.
-                for (; matches != 0; matches &= matches - 1) {
-                    int index = (word * Long.BYTES + Long.numberOfTrailingZeros(matches) / Byte.SIZE) >> log2BytesEach;
-                    if (index >= from && index < to) {
-                        out[count++] = index;
-                    }
+                for (; rows != 0; rows &= rows - 1) {
+                    out[count++] = start + Long.numberOfTrailingZeros(rows);
                 }
             }
             return count;
+        }
+
+        /**
+         * A bit for each of up to 64 rows, set if the row holds the number.
+         *
+         * <p>It treats each long as a row of <em>lanes</em>, one for each number. An XOR turns the lanes that hold the
+         * wanted number into 0. Adding 0111... to a lane's lower bits carries into its top bit unless they are all 0. So
+         * the lanes that are 0 are those whose top bit is set neither in that sum nor in the lane itself.
+         */
+        private long rowsWith(int number, int firstWord, int rowCount) {
+            int lanesPerWord = Long.BYTES >> (bytesEach / 2);
+            long ones = ONES_BY_WIDTH[bytesEach];
+            long wanted = ones * number;
+            long lowerBits = ~(ones << (bytesEach * Byte.SIZE - 1));
+            long collector = COLLECTORS_BY_WIDTH[bytesEach];
+            long rows = 0;
+            for (int row = 0, word = firstWord; row < rowCount; row += lanesPerWord, word++) {
+                long lanes = bytes.getLong(word * Long.BYTES) ^ wanted;
+                long topBits = ~(((lanes & lowerBits) + lowerBits) | lanes | lowerBits);
+                rows |= (topBits * collector) >>> (Long.SIZE - lanesPerWord) << row;
+            }
+            return rows & (-1L >>> (Long.SIZE - rowCount));
         }
 
         @Override
@@ -190,6 +220,17 @@ public abstract sealed class IntColumn {
                 out[i] = get(indexes[i]);
             }
         }
+
+        @Override
+        public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
+            int bits = 0;
+            for (int i = 0; i < count; i++) {
+                int mapped = map[get(indexes[i])];
+                out[i] = mapped;
+                bits |= mapped;
+            }
+            return bits;
+        }
     }
 
     /** Uses {@code char} because it is unsigned, unlike {@code short}. */
@@ -209,6 +250,17 @@ public abstract sealed class IntColumn {
                 out[i] = get(indexes[i]);
             }
         }
+
+        @Override
+        public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
+            int bits = 0;
+            for (int i = 0; i < count; i++) {
+                int mapped = map[get(indexes[i])];
+                out[i] = mapped;
+                bits |= mapped;
+            }
+            return bits;
+        }
     }
 
     private static final class Ints extends Packed {
@@ -226,6 +278,17 @@ public abstract sealed class IntColumn {
             for (int i = 0; i < count; i++) {
                 out[i] = get(indexes[i]);
             }
+        }
+
+        @Override
+        public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
+            int bits = 0;
+            for (int i = 0; i < count; i++) {
+                int mapped = map[get(indexes[i])];
+                out[i] = mapped;
+                bits |= mapped;
+            }
+            return bits;
         }
     }
 }

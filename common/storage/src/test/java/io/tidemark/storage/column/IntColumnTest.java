@@ -20,6 +20,8 @@ class IntColumnTest {
         column.gather(indexes, 3, indexes);
 
         assertThat(indexes).containsExactly(highest, 0, highest);
+        int[] viewed = IntColumn.wrap(column.bytes(), column.limit()).toArray(2);
+        assertThat(viewed).containsExactly(0, highest);
         assertThat(column.limit()).isEqualTo(highest + 1);
         assertThat(column.memoryBytes()).isEqualTo(8L * bytesEach);
     }
@@ -30,7 +32,7 @@ class IntColumnTest {
         Random random = new Random(highest);
         int[] choices = {0, Math.min(1, highest), highest / 2, Math.max(0, highest - 1), highest};
         for (int trial = 0; trial < 200; trial++) {
-            int[] numbers = random.ints(random.nextInt(40), 0, choices.length)
+            int[] numbers = random.ints(random.nextInt(200), 0, choices.length)
                     .map(i -> choices[i])
                     .toArray();
             int to = random.nextInt(numbers.length + 1);

@@ -50,9 +50,7 @@ public abstract sealed class AggregationInput permits EventSelection, VisitSelec
 
     /** Fills {@code ids} with the site dictionary's id of each entry's value, and returns a number above them all. */
     public int gatherIds(String field, int[] ids) {
-        IntColumn codes = codes(field);
-        codes.gather(positions(), size(), ids);
-        return codes.limit() == 1 ? 1 : table.toIds(field, ids, size());
+        return table.gatherIds(field, codes(field), positions(), size(), ids);
     }
 
     /** 1 for each entry. */

@@ -36,7 +36,7 @@ public final class EventSelection extends AggregationInput {
      * The same events with an entry for each visit, which is less to count. If one of the fields to group by changes
      * within a visit, that is impossible, and this selection itself is returned.
      */
-    public AggregationInput byVisitIfConstant(List<String> groupFields) {
+    public AggregationInput byVisitIfConstant(String[] groupFields) {
         for (String field : groupFields) {
             if (table.codesByVisit(field).isEmpty()) {
                 return this;
@@ -46,6 +46,13 @@ public final class EventSelection extends AggregationInput {
             byVisit = new VisitSelection(this);
         }
         return byVisit;
+    }
+
+    /** The entries from {@code from} to below {@code to}, as a selection that takes its arrays from {@code scratch}. */
+    public EventSelection slice(int from, int to, ScanBuffers scratch) {
+        int[] rows = scratch.take(to - from);
+        System.arraycopy(positions(), from, rows, 0, to - from);
+        return new EventSelection(table, new SelectedRows(rows, to - from), scratch);
     }
 
     @Override
@@ -92,21 +99,21 @@ public final class EventSelection extends AggregationInput {
         return statusClasses;
     }
 
-    /** The hashes of a field's values, to be read at the {@link #positions}, or {@link Table#NO_VALUES}. */
+    /** The hashes of a field's values, to be read at the {@link #positions}, or empty if no event has one. */
     public LongBuffer hashesByRow(String field) {
         return table.decodedValues(field, ValueDecoder.HASH);
     }
 
     /**
-     * The product of some fields as the bits of a double, to be read at the {@link #positions}, or {@link
-     * Table#NO_VALUES}. It is NaN where a factor is not a number. The buffer is valid only until the next call.
+     * The product of some fields as the bits of a double, to be read at the {@link #positions}, or empty if no
+     * event has one of the fields. It is NaN where a factor is not a number. The buffer is valid only until the next call.
      */
     public LongBuffer productsByRow(List<String> factors) {
         LongBuffer products = table.decodedValues(factors.get(0), ValueDecoder.NUMBER);
         for (String factor : factors.subList(1, factors.size())) {
             LongBuffer numbers = table.decodedValues(factor, ValueDecoder.NUMBER);
-            if (products == Table.NO_VALUES || numbers == Table.NO_VALUES) {
-                return Table.NO_VALUES;
+            if (!products.hasRemaining() || !numbers.hasRemaining()) {
+                return LongBuffer.allocate(0);
             }
             // The first factor's column is cached and shared, so it cannot be multiplied in place.
             long[] next = buffers.temporaryLongs(table.size());
@@ -131,7 +138,7 @@ public final class EventSelection extends AggregationInput {
         LongBuffer products = productsByRow(factors);
         int[] rows = positions();
         for (int i = 0; i < size(); i++) {
-            out[i] = products == Table.NO_VALUES
+            out[i] = !products.hasRemaining()
                     ? HistogramBins.NONE
                     : HistogramBins.of(longBitsToDouble(products.get(rows[i])));
         }

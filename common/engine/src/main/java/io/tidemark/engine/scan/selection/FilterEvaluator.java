@@ -148,13 +148,15 @@ public final class FilterEvaluator {
         if (match.operator() == Filter.Operator.IN) {
             return listsByMatch.computeIfAbsent(match, ValueList::new).narrow(table, negated, rows, buffers);
         }
-        int[] codes = buffers.temporaryInts(rows.count());
-        table.codes(match.field()).gather(rows.rows(), rows.count(), codes);
+        IntColumn codes = table.codes(match.field());
+        int[] keys = buffers.temporaryInts(rows.count());
         PredicateCache predicate = predicateOf(match);
-        Verdicts verdicts = predicate.isWorthSharing()
-                ? predicate.byId(table.toIds(match.field(), codes, rows.count()))
-                : predicate.byCode(table.texts(match.field()));
-        return verdicts.select(rows, codes, negated, buffers);
+        if (predicate.isWorthSharing()) {
+            int idLimit = table.gatherIds(match.field(), codes, rows.rows(), rows.count(), keys);
+            return predicate.byId(idLimit).select(rows, keys, negated, buffers);
+        }
+        codes.gather(rows.rows(), rows.count(), keys);
+        return predicate.byCode(table.texts(match.field())).select(rows, keys, negated, buffers);
     }
 
     private PredicateCache predicateOf(Filter.Match match) {
@@ -178,7 +180,7 @@ public final class FilterEvaluator {
     private static SelectedRows narrowByNumber(
             Filter.Match match, Table table, boolean negated, SelectedRows rows, ScanBuffers buffers) {
         LongBuffer numbers = table.decodedValues(match.field(), ValueDecoder.NUMBER);
-        if (numbers == Table.NO_VALUES) {
+        if (!numbers.hasRemaining()) {
             return negated ? rows : new SelectedRows(rows.rows(), 0);
         }
         DoublePredicate test = ValuePredicate.numeric(match);

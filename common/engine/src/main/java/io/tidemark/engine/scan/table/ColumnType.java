@@ -39,10 +39,7 @@ record ColumnType<T>(BiConsumer<T, EntryWriter> writer, Function<EntryReader, T>
                 bytes.order(LITTLE_ENDIAN).asLongBuffer().put(longs.duplicate());
                 out.putBytes(bytes);
             },
-            in -> {
-                LongBuffer longs = in.getBytes().asLongBuffer();
-                return longs.hasRemaining() ? longs : Table.NO_VALUES;
-            },
+            in -> in.getBytes().asLongBuffer(),
             longs -> (long) Long.BYTES * longs.capacity());
 
     static final ColumnType<TextColumn> TEXTS = new ColumnType<>(

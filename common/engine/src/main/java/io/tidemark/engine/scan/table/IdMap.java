@@ -1,5 +1,6 @@
 package io.tidemark.engine.scan.table;
 
+import io.tidemark.storage.column.IntColumn;
 import io.tidemark.storage.column.PackedTexts;
 import io.tidemark.storage.column.TextColumn;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -24,25 +25,26 @@ final class IdMap {
     }
 
     /**
-     * Replaces the first {@code count} codes with their ids.
+     * Fills {@code ids} with the id of the code at each of the first {@code count} positions.
      *
      * @param addToSite adds texts to the site dictionary, and returns their ids by code
      * @return a number above all of those ids
      */
-    int translate(int[] codes, int count, Supplier<TextColumn> texts, Function<PackedTexts, int[]> addToSite) {
+    int gather(
+            IntColumn codes,
+            int[] positions,
+            int count,
+            int[] ids,
+            Supplier<TextColumn> texts,
+            Function<PackedTexts, int[]> addToSite) {
         synchronized (this) {
             // Nearly always every code has an id. The OR of them all is negative if one does not.
-            int signs = 0;
-            for (int i = 0; i < count; i++) {
-                codes[i] = idsByCode[codes[i]];
-                signs |= codes[i];
-            }
-            if (signs >= 0) {
+            if (codes.gatherMapped(positions, count, idsByCode, ids) >= 0) {
                 return idLimit;
             }
         }
         // Adding may wait for another query to free memory, and that query may need this map. So the lock is not held.
-        IntArrayList newCodes = distinctNegated(codes, count);
+        IntArrayList newCodes = distinctNegated(ids, count);
         int[] newIds = addToSite.apply(texts.get().select(newCodes));
         synchronized (this) {
             for (int i = 0; i < newCodes.size(); i++) {
@@ -50,7 +52,7 @@ final class IdMap {
                 idLimit = Math.max(idLimit, newIds[i + 1] + 1);
             }
             for (int i = 0; i < count; i++) {
-                codes[i] = codes[i] < 0 ? idsByCode[-codes[i]] : codes[i];
+                ids[i] = ids[i] < 0 ? idsByCode[-ids[i]] : ids[i];
             }
             return idLimit;
         }

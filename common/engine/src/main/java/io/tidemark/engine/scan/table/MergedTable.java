@@ -71,7 +71,8 @@ final class MergedTable extends Table {
 
     @Override
     LongBuffer readValues(String field, ValueDecoder decoder) {
-        if (sources.get().stream().allMatch(source -> source.decodedValues(field, decoder) == NO_VALUES)) {
+        if (sources.get().stream()
+                .allMatch(source -> !source.decodedValues(field, decoder).hasRemaining())) {
             return NO_VALUES;
         }
         int[] sourceRows = order.sourceRows();
@@ -81,7 +82,7 @@ final class MergedTable extends Table {
             LongBuffer sourceValues = source.decodedValues(field, decoder);
             for (int event = from; event < to; event++) {
                 values[mergedRows[event]] =
-                        sourceValues == NO_VALUES ? decoder.missing() : sourceValues.get(sourceRows[event]);
+                        !sourceValues.hasRemaining() ? decoder.missing() : sourceValues.get(sourceRows[event]);
             }
         });
         return LongBuffer.wrap(values);

@@ -20,15 +20,15 @@ import java.util.function.Supplier;
  * it is first asked for, and then cached.
  *
  * <p>A field's values are <em>codes</em> into the table's own {@link #texts}. The columns therefore depend on nothing
- * outside the table, and can be kept on disk. Only what is grouped is {@linkplain #toIds translated} into the ids that
+ * outside the table, and can be kept on disk. Only what is grouped is {@linkplain #gatherIds translated} into the ids that
  * all tables of a site share.
  *
  * <p>A table object is a view for one thread, and lasts for one scan. Its columns are shared between queries and may lie
  * in a mapped file, so they must not be modified, nor used after the scan.
  */
 public abstract sealed class Table permits SegmentTable, MergedTable {
-    /** What {@link #decodedValues} returns when no event has the field. Compare it by identity. */
-    public static final LongBuffer NO_VALUES = LongBuffer.allocate(0);
+    /** What {@link #decodedValues} returns when no event has the field. Any other column has elements. */
+    static final LongBuffer NO_VALUES = LongBuffer.allocate(0);
 
     private static final ColumnKey<IntBuffer> TIMES = new ColumnKey<>(ColumnType.WIDE_INTS, "times", "");
     private static final ColumnKey<VisitIndex> VISITS = new ColumnKey<>(ColumnType.VISITS, "visits", "");
@@ -143,18 +143,29 @@ public abstract sealed class Table permits SegmentTable, MergedTable {
     }
 
     /**
-     * Replaces the first {@code count} of a field's codes with the site dictionary's ids of the same values.
+     * Reads a field's codes, by row or by visit, at the first {@code count} positions, and fills {@code ids} with the
+     * site dictionary's ids of those values.
      *
      * @return a number above all of those ids
      */
-    public int toIds(String field, int[] codes, int count) {
+    public int gatherIds(String field, IntColumn codes, int[] positions, int count, int[] ids) {
+        if (codes.limit() == 1) {
+            Arrays.fill(ids, 0, count, Dictionary.MISSING);
+            return 1;
+        }
         String source = SiteDictionary.sourceOf(field);
         Supplier<TextColumn> texts = () -> texts(source);
         return columns.idMap(source, texts)
-                .translate(codes, count, texts, added -> dictionary.addAll(source, added, dictionaryMemory));
+                .gather(
+                        codes,
+                        positions,
+                        count,
+                        ids,
+                        texts,
+                        added -> dictionary.addAll(source, added, dictionaryMemory));
     }
 
-    /** Each event's value as the decoder reads it, or {@link #NO_VALUES}. */
+    /** Each event's value as the decoder reads it, or an empty buffer if no event has the field. */
     public LongBuffer decodedValues(String field, ValueDecoder decoder) {
         return column(
                 new ColumnKey<>(ColumnType.LONGS, decoder.name(), field),

@@ -2,6 +2,7 @@ package io.tidemark.engine.scan.table;
 
 import io.tidemark.model.event.Field;
 import io.tidemark.storage.column.Dictionary;
+import io.tidemark.storage.column.Indexes;
 import io.tidemark.storage.column.IntColumn;
 import java.util.Arrays;
 import java.util.Optional;
@@ -35,13 +36,21 @@ final class VisitColumns {
 
     /** One code for each visit, or empty if some visit has rows with different codes. */
     static Optional<IntColumn> collapseIfConstant(Table table, IntColumn codesByRow) {
+        if (codesByRow.limit() == 1) {
+            return Optional.of(IntColumn.ZEROS);
+        }
         VisitIndex visits = table.visits();
-        IntColumn firstCodesByVisit = lookUp(codesByRow, visits.firstRows(), 0, visits.count());
-        // `expected` holds first each row's visit, and then the code of that visit's first row.
-        int[] expected = visits.visitsByRow().toArray(table.size());
-        firstCodesByVisit.gather(expected, expected.length, expected);
-        int[] actual = codesByRow.toArray(table.size());
-        return Arrays.equals(expected, actual) ? Optional.of(firstCodesByVisit) : Optional.empty();
+        int[] rows = Indexes.identity(table.size());
+        int[] codesByVisit = new int[visits.count()];
+        visits.firstRows().gather(rows, visits.count(), codesByVisit);
+        codesByRow.gather(codesByVisit, visits.count(), codesByVisit);
+        int[] expected = new int[rows.length];
+        visits.visitsByRow().gatherMapped(rows, rows.length, codesByVisit, expected);
+        // The row numbers make way for each row's own code.
+        codesByRow.gather(rows, rows.length, rows);
+        return Arrays.equals(expected, rows)
+                ? Optional.of(IntColumn.of(codesByVisit, visits.count()))
+                : Optional.empty();
     }
 
     /** A column of {@code codes[indexes[i]]} for each {@code i} below {@code count}, with the first few left missing. */

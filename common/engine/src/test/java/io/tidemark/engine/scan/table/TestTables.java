@@ -20,6 +20,7 @@ import io.tidemark.model.time.SiteCalendar;
 import io.tidemark.model.time.TimeRange;
 import io.tidemark.storage.batch.EventBatch;
 import io.tidemark.storage.column.Dictionary;
+import io.tidemark.storage.column.Indexes;
 import io.tidemark.storage.read.SegmentReader;
 import io.tidemark.storage.segment.SegmentData;
 import io.tidemark.storage.segment.SegmentMetadata;
@@ -110,8 +111,8 @@ public final class TestTables {
 
     /** Each row's value of a field as a query sees it, with "-" for none. */
     List<String> values(Table table, String field) {
-        int[] ids = table.codes(field).toArray(table.size());
-        table.toIds(field, ids, ids.length);
+        int[] ids = new int[table.size()];
+        table.gatherIds(field, table.codes(field), Indexes.identity(ids.length), ids.length, ids);
         return IntStream.of(ids)
                 .mapToObj(id ->
                         id == Dictionary.MISSING ? "-" : dictionary.of(field).text(id))
