@@ -24,6 +24,12 @@ public final class Migrations {
      */
     private static final String SET_LOCK_TIMEOUT = "SET lock_timeout = '500ms'";
 
+    /**
+     * Citus refuses to create a function in a transaction that has already changed a table's shards in parallel.
+     * Without Citus, this setting does nothing.
+     */
+    private static final String SET_CITUS_SEQUENTIAL = "SET citus.multi_shard_modify_mode = 'sequential'";
+
     /** The SQLSTATE of a statement that ran into the lock timeout. */
     private static final String LOCK_NOT_AVAILABLE = "55P03";
 
@@ -55,7 +61,7 @@ public final class Migrations {
     static FluentConfiguration configure(Database.Address address) {
         return Flyway.configure(Migrations.class.getClassLoader())
                 .dataSource(new DriverSettings(address).jdbc())
-                .initSql(SET_LOCK_TIMEOUT)
+                .initSql(SET_LOCK_TIMEOUT + "; " + SET_CITUS_SEQUENTIAL)
                 .lockRetryCount(-1) // Wait for another replica's migration, however long it takes.
                 .schemas(Database.SCHEMA)
                 .failOnMissingLocations(true)
