@@ -80,8 +80,16 @@ public final class Abuser {
         neverRead(25, StalledConnections.post("/api/v1/sites/" + EMPTY + "/query", query.length(), query));
     }
 
+    /** The server may cut these off before it has sent a byte. That looks like a refusal, so its own count decides. */
     void pipelineWithoutReading() {
-        neverRead(25, StalledConnections.get("/q/openapi", "").repeat(1_000));
+        String requests = StalledConnections.get("/q/openapi", "").repeat(1_000);
+        String metric = "tidemark_http_cut_off_total";
+        double before = isAlone ? owner.metric(metric) : 0;
+        try (var rude = new StalledConnections(url, 25, requests)) {
+            expectOwnerIsServed();
+            rude.awaitRefusedOrCutOff();
+        }
+        check(!isAlone || owner.metric(metric) > before, "No connection was cut off");
     }
 
     void neverReadExport() {
