@@ -37,9 +37,6 @@ public final class Aggregator {
     /** The memory that one accumulator, or one level of the cell index, takes before it has any cell. */
     private static final int EMPTY_COMPONENT_BYTES = 150;
 
-    /** The arrays of one block of events fit in the processor's first cache together. Those of a table do not. */
-    static final int BLOCK_EVENTS = 2_048;
-
     private final MemoryAccount account;
     private final Buckets buckets;
     private final String[] groupFields;
@@ -49,9 +46,6 @@ public final class Aggregator {
 
     /** All the accumulators again if events should be summed by visit first, and otherwise null. */
     private final VisitAccumulator @Nullable [] visitAccumulators;
-
-    /** Counts of visitors, visits and values take a whole table at once. Other measures can take it in blocks. */
-    private final boolean takesBlocks;
 
     public Aggregator(Buckets buckets, List<String> groupFields, Set<Measure> measures, MemoryAccount account) {
         account.reserve(EMPTY_COMPONENT_BYTES * (1L + groupFields.size() + measures.size()));
@@ -71,8 +65,6 @@ public final class Aggregator {
             needsVisits |= measure.needsVisits();
         }
         this.accumulators = accumulatorsByMeasure.values().toArray(Accumulator[]::new);
-        this.takesBlocks =
-                measures.stream().noneMatch(measure -> measure.needsVisits() || measure instanceof Measure.ValueCount);
         // Summing by visit pays only if the visits have to be worked out anyway.
         this.visitAccumulators = needsVisits && takingVisits.size() == accumulators.length
                 ? takingVisits.toArray(VisitAccumulator[]::new)
@@ -92,23 +84,10 @@ public final class Aggregator {
             for (VisitAccumulator accumulator : visitAccumulators) {
                 accumulator.addEntries(input, cells);
             }
-            return;
-        }
-        // Buckets start on whole minutes, so a table of the day's minutes replaces a binary search for each event.
-        int[] bucketsByMinute = buckets.isWithinOne(range)
-                ? null
-                : buckets.indexesOfSteps(events.table().day().from(), MINUTE_MILLIS, range);
-        int step = takesBlocks && events.size() > 4 * BLOCK_EVENTS ? BLOCK_EVENTS : events.size();
-        for (int from = 0; from < events.size(); from += step) {
-            scratch.releaseAll();
-            EventSelection block =
-                    step == events.size() ? events : events.slice(from, Math.min(events.size(), from + step), scratch);
-            int[] groups = bucketsByMinute == null
-                    ? groupInBucketOf(range, block.size(), scratch)
-                    : groupByBucket(block, bucketsByMinute, scratch);
-            int[] cells = findCells(block, groups, scratch);
+        } else {
+            int[] cells = findCells(events, groupByBucket(events, range, scratch), scratch);
             for (Accumulator accumulator : accumulators) {
-                accumulator.add(block, cells, scratch);
+                accumulator.add(events, cells, scratch);
             }
         }
     }
@@ -117,7 +96,12 @@ public final class Aggregator {
         return cellIndex.groupInOneBucket(buckets.indexOf(range.from()), count, scratch);
     }
 
-    private int[] groupByBucket(EventSelection events, int[] bucketsByMinute, ScanBuffers scratch) {
+    private int[] groupByBucket(EventSelection events, TimeRange range, ScanBuffers scratch) {
+        if (buckets.isWithinOne(range)) {
+            return groupInBucketOf(range, events.size(), scratch);
+        }
+        // Buckets start on whole minutes, so a table of the day's minutes replaces a binary search for each event.
+        int[] bucketsByMinute = buckets.indexesOfSteps(events.table().day().from(), MINUTE_MILLIS, range);
         IntBuffer times = events.table().times();
         int[] rows = events.positions();
         int[] bucketsByEvent = scratch.take(events.size());

@@ -105,10 +105,8 @@ public final class DistinctAccumulator extends Accumulator {
             return;
         }
         int size = events.size();
-        // A block stands for a larger selection, so its table decides how many pairs are worth remembering.
-        int rowCount = size < Aggregator.BLOCK_EVENTS ? size : events.table().size();
-        if (recentPairs.length < Math.min(MAX_RECENT_PAIRS, rowCount)) {
-            int nextPowerOfTwo = Integer.highestOneBit(rowCount) * 2;
+        if (recentPairs.length < Math.min(MAX_RECENT_PAIRS, size)) {
+            int nextPowerOfTwo = Integer.highestOneBit(size) * 2;
             recentPairs = account.resize(recentPairs, Math.min(MAX_RECENT_PAIRS, nextPowerOfTwo));
         }
         int[] rows = events.positions();

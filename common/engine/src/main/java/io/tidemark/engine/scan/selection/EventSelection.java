@@ -48,13 +48,6 @@ public final class EventSelection extends AggregationInput {
         return byVisit;
     }
 
-    /** The entries from {@code from} to below {@code to}, as a selection that takes its arrays from {@code scratch}. */
-    public EventSelection slice(int from, int to, ScanBuffers scratch) {
-        int[] rows = scratch.take(to - from);
-        System.arraycopy(positions(), from, rows, 0, to - from);
-        return new EventSelection(table, new SelectedRows(rows, to - from), scratch);
-    }
-
     @Override
     public int size() {
         return selectedRows.count();
