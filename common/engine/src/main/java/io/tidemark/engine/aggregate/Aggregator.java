@@ -172,7 +172,7 @@ public final class Aggregator {
         for (int field = 0; field < groupFields.length; field++) {
             IntColumn idsByCell = partial.groups().get(field);
             int[] ids = scratch.take(keptCount);
-            idsByCell.gather(kept, keptCount, ids);
+            idsByCell.gatherAscending(kept, keptCount, ids);
             groups = cellIndex.groupByField(field, groups, ids, idsByCell.limit(), keptCount);
         }
         growAccumulators();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is not stored with events but derived from their source, medium and click id, so past events have one too.
  * Rollups do store it. A change to these rules, or to the channel of a {@linkplain KnownSources known source}, must
- * therefore come with a rebuild of the rollups.
+ * therefore come with a rebuild of the rollups, and a new format of the disk cache.
  */
 public enum Channel {
     DIRECT("Direct"),

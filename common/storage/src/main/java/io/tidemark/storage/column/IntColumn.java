@@ -79,14 +79,31 @@ public abstract sealed class IntColumn {
     /** Sets {@code out[i]} to {@code get(indexes[i])} for each {@code i} below {@code count}. The arrays may be the same. */
     public abstract void gather(int[] indexes, int count, int[] out);
 
-    /** As {@link #gather}, but sets {@code out[i]} to {@code map[get(indexes[i])]}. Returns the OR of all of those. */
+    /** As {@link #gather}, for indexes that are strictly ascending. It is twice as fast if they have no gaps. */
+    public void gatherAscending(int[] indexes, int count, int[] out) {
+        if (hasNoGaps(indexes, count)) {
+            copy(indexes[0], count, out);
+        } else {
+            gather(indexes, count, out);
+        }
+    }
+
+    /**
+     * As {@link #gatherAscending}, but sets {@code out[i]} to {@code map[get(indexes[i])]}. Returns the OR of all of those.
+     */
     public abstract int gatherMapped(int[] indexes, int count, int[] map, int[] out);
 
     /** A copy of the first {@code count} numbers. */
     public int[] toArray(int count) {
-        int[] numbers = Indexes.identity(count);
-        gather(numbers, count, numbers);
+        int[] numbers = new int[count];
+        copy(0, count, numbers);
         return numbers;
+    }
+
+    abstract void copy(int from, int count, int[] out);
+
+    static boolean hasNoGaps(int[] ascending, int count) {
+        return count > 0 && ascending[count - 1] - ascending[0] == count - 1;
     }
 
     /** Fills {@code out} with the indexes, from {@code from} to below {@code to}, that hold a number. Returns how many. */
@@ -118,6 +135,11 @@ public abstract sealed class IntColumn {
         public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
             Arrays.fill(out, 0, count, map[0]);
             return map[0];
+        }
+
+        @Override
+        void copy(int from, int count, int[] out) {
+            Arrays.fill(out, 0, count, 0);
         }
 
         @Override
@@ -224,12 +246,23 @@ public abstract sealed class IntColumn {
         @Override
         public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
             int bits = 0;
-            for (int i = 0; i < count; i++) {
-                int mapped = map[get(indexes[i])];
-                out[i] = mapped;
-                bits |= mapped;
+            if (hasNoGaps(indexes, count)) {
+                for (int i = 0, from = indexes[0]; i < count; i++) {
+                    bits |= out[i] = map[get(from + i)];
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
+                    bits |= out[i] = map[get(indexes[i])];
+                }
             }
             return bits;
+        }
+
+        @Override
+        void copy(int from, int count, int[] out) {
+            for (int i = 0; i < count; i++) {
+                out[i] = get(from + i);
+            }
         }
     }
 
@@ -254,12 +287,23 @@ public abstract sealed class IntColumn {
         @Override
         public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
             int bits = 0;
-            for (int i = 0; i < count; i++) {
-                int mapped = map[get(indexes[i])];
-                out[i] = mapped;
-                bits |= mapped;
+            if (hasNoGaps(indexes, count)) {
+                for (int i = 0, from = indexes[0]; i < count; i++) {
+                    bits |= out[i] = map[get(from + i)];
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
+                    bits |= out[i] = map[get(indexes[i])];
+                }
             }
             return bits;
+        }
+
+        @Override
+        void copy(int from, int count, int[] out) {
+            for (int i = 0; i < count; i++) {
+                out[i] = get(from + i);
+            }
         }
     }
 
@@ -283,12 +327,23 @@ public abstract sealed class IntColumn {
         @Override
         public int gatherMapped(int[] indexes, int count, int[] map, int[] out) {
             int bits = 0;
-            for (int i = 0; i < count; i++) {
-                int mapped = map[get(indexes[i])];
-                out[i] = mapped;
-                bits |= mapped;
+            if (hasNoGaps(indexes, count)) {
+                for (int i = 0, from = indexes[0]; i < count; i++) {
+                    bits |= out[i] = map[get(from + i)];
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
+                    bits |= out[i] = map[get(indexes[i])];
+                }
             }
             return bits;
+        }
+
+        @Override
+        void copy(int from, int count, int[] out) {
+            for (int i = 0; i < count; i++) {
+                out[i] = get(from + i);
+            }
         }
     }
 }

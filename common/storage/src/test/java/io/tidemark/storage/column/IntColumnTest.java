@@ -27,6 +27,23 @@ class IntColumnTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {1, 300, 70_000})
+    void ascendingIndexesAreReadAlikeWithAndWithoutGaps(int unit) {
+        IntColumn column = IntColumn.of(new int[] {0, unit, 2 * unit, 3 * unit}, 4);
+        int[] negated =
+                IntStream.range(0, column.limit()).map(number -> -number).toArray();
+        int[] out = new int[2];
+
+        for (int last : new int[] {2, 3}) {
+            column.gatherAscending(new int[] {1, last}, 2, out);
+            assertThat(out).containsExactly(unit, last * unit);
+            assertThat(column.gatherMapped(new int[] {1, last}, 2, negated, out))
+                    .isNegative();
+            assertThat(out).containsExactly(-unit, -last * unit);
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {0, 1, 128, 255, 32_768, 65_535, 65_536, 2_147_483_646})
     void aSearchFindsWhatAPlainLoopDoes(int highest) {
         Random random = new Random(highest);

@@ -71,7 +71,7 @@ public final class EventSelection extends AggregationInput {
     @Override
     public int[] pageviewCounts() {
         if (pageviewFlags == null) {
-            pageviewFlags = gather(table.pageviewFlags(), positions());
+            pageviewFlags = gatherRows(table.pageviewFlags());
         }
         return pageviewFlags;
     }
@@ -79,7 +79,7 @@ public final class EventSelection extends AggregationInput {
     @Override
     int[] visitNumbers() {
         if (visitNumbers == null) {
-            visitNumbers = gather(table.visits().visitsByRow(), positions());
+            visitNumbers = gatherRows(table.visits().visitsByRow());
         }
         return visitNumbers;
     }
@@ -87,7 +87,7 @@ public final class EventSelection extends AggregationInput {
     /** For each entry, the hundreds of its status, or 0 if it has none. */
     public int[] statusClasses() {
         if (statusClasses == null) {
-            statusClasses = gather(table.statusClasses(), positions());
+            statusClasses = gatherRows(table.statusClasses());
         }
         return statusClasses;
     }
@@ -121,11 +121,17 @@ public final class EventSelection extends AggregationInput {
         return products;
     }
 
+    private int[] gatherRows(IntColumn column) {
+        int[] values = buffers.take(size());
+        column.gatherAscending(positions(), size(), values);
+        return values;
+    }
+
     /** Sets {@code out[i]} to the {@linkplain HistogramBins bin} of entry {@code i}'s product of some fields. */
     public void histogramBins(List<String> factors, int[] out) {
         // The bins of a single field are cached with the table, which saves a logarithm for each event.
         if (factors.size() == 1) {
-            table.histogramBins(factors.get(0)).gather(positions(), size(), out);
+            table.histogramBins(factors.get(0)).gatherAscending(positions(), size(), out);
             return;
         }
         LongBuffer products = productsByRow(factors);

@@ -139,7 +139,7 @@ public final class FilterEvaluator {
     private SelectedRows narrowById(
             Filter.Match match, IntColumn idsByRow, boolean negated, SelectedRows rows, ScanBuffers buffers) {
         int[] ids = buffers.temporaryInts(rows.count());
-        idsByRow.gather(rows.rows(), rows.count(), ids);
+        idsByRow.gatherAscending(rows.rows(), rows.count(), ids);
         return predicateOf(match).byId(idsByRow.limit()).select(rows, ids, negated, buffers);
     }
 
@@ -155,7 +155,7 @@ public final class FilterEvaluator {
             int idLimit = table.gatherIds(match.field(), codes, rows.rows(), rows.count(), keys);
             return predicate.byId(idLimit).select(rows, keys, negated, buffers);
         }
-        codes.gather(rows.rows(), rows.count(), keys);
+        codes.gatherAscending(rows.rows(), rows.count(), keys);
         return predicate.byCode(table.texts(match.field())).select(rows, keys, negated, buffers);
     }
 

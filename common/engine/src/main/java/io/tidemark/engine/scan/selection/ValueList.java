@@ -44,7 +44,7 @@ final class ValueList {
         Arrays.fill(verdicts, Verdicts.FAILS);
         listed.forEach(code -> verdicts[code] = Verdicts.PASSES);
         int[] codes = buffers.temporaryInts(rows.count());
-        codesByRow.gather(rows.rows(), rows.count(), codes);
+        codesByRow.gatherAscending(rows.rows(), rows.count(), codes);
         return new Verdicts(verdicts, listed::contains, () -> {}).select(rows, codes, negated, buffers);
     }
 

@@ -41,13 +41,12 @@ final class VisitColumns {
         }
         VisitIndex visits = table.visits();
         int[] rows = Indexes.identity(table.size());
-        int[] codesByVisit = new int[visits.count()];
-        visits.firstRows().gather(rows, visits.count(), codesByVisit);
+        int[] codesByVisit = visits.firstRows().toArray(visits.count());
         codesByRow.gather(codesByVisit, visits.count(), codesByVisit);
         int[] expected = new int[rows.length];
         visits.visitsByRow().gatherMapped(rows, rows.length, codesByVisit, expected);
         // The row numbers make way for each row's own code.
-        codesByRow.gather(rows, rows.length, rows);
+        codesByRow.gatherAscending(rows, rows.length, rows);
         return Arrays.equals(expected, rows)
                 ? Optional.of(IntColumn.of(codesByVisit, visits.count()))
                 : Optional.empty();
