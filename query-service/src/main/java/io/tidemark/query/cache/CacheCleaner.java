@@ -87,6 +87,12 @@ public class CacheCleaner {
         }
     }
 
+    /** It runs rarely, so that a process which merely restarts is unlikely to lose its files. */
+    @Scheduled(every = "5m", delayed = "5m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void deleteAbandoned() {
+        caches.disk().ifPresent(DiskCache::deleteAbandoned);
+    }
+
     private void sweep(DiskCache disk) {
         disk.trim();
         Set<Long> siteIds = disk.siteIds();

@@ -45,11 +45,15 @@ final class CacheFolder implements AutoCloseable {
     private static final int WRITE_BUFFER_BYTES = 64 << 10;
 
     private final FileChannel lock;
+    private final Path parent;
+    private final Path own;
     private final Path root;
 
-    private CacheFolder(FileChannel lock, Path root) {
+    private CacheFolder(FileChannel lock, Path parent, Path own) {
         this.lock = lock;
-        this.root = root;
+        this.parent = parent;
+        this.own = own;
+        this.root = own.resolve(FORMAT_PREFIX + FORMAT);
     }
 
     static CacheFolder claim(Path parent) throws IOException {
@@ -59,17 +63,21 @@ final class CacheFolder implements AutoCloseable {
             own = parent.resolve(PROCESS + number);
             lock = tryLock(own);
         }
-        CacheFolder folder = new CacheFolder(lock, own.resolve(FORMAT_PREFIX + FORMAT));
+        CacheFolder folder = new CacheFolder(lock, parent, own);
         folder.deleteFormatsIn(own);
-        // The files of a process that has gone would otherwise outlast every erasure.
+        folder.deleteAbandoned();
+        return folder;
+    }
+
+    /** Deletes the files of processes that have stopped, which would otherwise outlast every erasure. */
+    void deleteAbandoned() throws IOException {
         for (File other : childrenOf(parent, PROCESS + "\\d+")) {
             try (FileChannel abandoned = other.toPath().equals(own) ? null : tryLock(other.toPath())) {
                 if (abandoned != null) {
-                    folder.deleteFormatsIn(other.toPath());
+                    deleteFormatsIn(other.toPath());
                 }
             }
         }
-        return folder;
     }
 
     List<Long> siteIds() {
@@ -168,7 +176,7 @@ final class CacheFolder implements AutoCloseable {
     /** Sorted by name, and empty if the folder is missing. */
     private static List<File> childrenOf(Path folder, String namePattern) {
         var matches = Pattern.compile(namePattern).asMatchPredicate();
-        File[] children = folder.toFile().listFiles((parent, name) -> matches.test(name));
+        File[] children = folder.toFile().listFiles((ignored, name) -> matches.test(name));
         return Arrays.stream(Objects.requireNonNullElse(children, new File[0]))
                 .sorted()
                 .toList();

@@ -108,6 +108,15 @@ public final class DiskCache implements AutoCloseable {
         space.trim();
     }
 
+    /** Deletes the files of other processes that were given the same folder, and have stopped since. */
+    public void deleteAbandoned() {
+        try {
+            folder.deleteAbandoned();
+        } catch (IOException failure) {
+            LOG.warnf("The disk cache's files of a stopped process could not be deleted: %s", failure);
+        }
+    }
+
     @Override
     public void close() throws IOException {
         openFiles.closeIf(key -> true);

@@ -2,7 +2,7 @@
  * Reads raw events and selects those that a query asks for. Each sub-package uses only those before it:
  *
  * <ol>
- *   <li>{@code cache} holds what stays in memory between queries: each site's dictionary, and decoded columns.
+ *   <li>{@code cache} holds what stays on the heap between queries: each site's dictionary, and the columns that are not on disk.
  *   <li>{@code table} presents segments as tables of decoded columns, with their visits worked out.
  *   <li>{@code selection} applies a time range and filters to a table, and hands the result to the aggregator.
  * </ol>

@@ -235,6 +235,20 @@ class DiskCacheTest {
     }
 
     @Test
+    void runningProcessDeletesTheFilesOfOneThatStops() throws IOException {
+        DiskCache staying = start(AMPLE);
+        DiskCache leaving = start(AMPLE);
+        put(leaving.of(SITE, 1), 1, "a", "x");
+        staying.deleteAbandoned();
+        assertThat(files()).hasSize(1);
+
+        leaving.close();
+        staying.deleteAbandoned();
+
+        assertThat(files()).isEmpty();
+    }
+
+    @Test
     void linkInPlaceOfAProcessesFolderIsNotFollowed(@TempDir Path elsewhere) throws IOException {
         Files.createSymbolicLink(folder.resolve("process-0"), elsewhere);
 

@@ -248,11 +248,15 @@ public abstract sealed class IntColumn {
             int bits = 0;
             if (hasNoGaps(indexes, count)) {
                 for (int i = 0, from = indexes[0]; i < count; i++) {
-                    bits |= out[i] = map[get(from + i)];
+                    int mapped = map[get(from + i)];
+                    out[i] = mapped;
+                    bits |= mapped;
                 }
             } else {
                 for (int i = 0; i < count; i++) {
-                    bits |= out[i] = map[get(indexes[i])];
+                    int mapped = map[get(indexes[i])];
+                    out[i] = mapped;
+                    bits |= mapped;
                 }
             }
             return bits;
@@ -289,11 +293,15 @@ public abstract sealed class IntColumn {
             int bits = 0;
             if (hasNoGaps(indexes, count)) {
                 for (int i = 0, from = indexes[0]; i < count; i++) {
-                    bits |= out[i] = map[get(from + i)];
+                    int mapped = map[get(from + i)];
+                    out[i] = mapped;
+                    bits |= mapped;
                 }
             } else {
                 for (int i = 0; i < count; i++) {
-                    bits |= out[i] = map[get(indexes[i])];
+                    int mapped = map[get(indexes[i])];
+                    out[i] = mapped;
+                    bits |= mapped;
                 }
             }
             return bits;
@@ -329,11 +337,15 @@ public abstract sealed class IntColumn {
             int bits = 0;
             if (hasNoGaps(indexes, count)) {
                 for (int i = 0, from = indexes[0]; i < count; i++) {
-                    bits |= out[i] = map[get(from + i)];
+                    int mapped = map[get(from + i)];
+                    out[i] = mapped;
+                    bits |= mapped;
                 }
             } else {
                 for (int i = 0; i < count; i++) {
-                    bits |= out[i] = map[get(indexes[i])];
+                    int mapped = map[get(indexes[i])];
+                    out[i] = mapped;
+                    bits |= mapped;
                 }
             }
             return bits;
