@@ -172,7 +172,10 @@ class LimitsTest {
                 422,
                 "rows");
         String sketches = "[\"distinct(page)\", \"p50(duration_ms)\", \"stddev(duration_ms)\", \"users\"]";
-        assertRefused(ask(site, sketches + ", \"group_by\": [\"page\", \"duration_ms\"]"), 422, "MB");
+        String millionGroups = sketches + ", \"group_by\": [\"page\", \"duration_ms\"]";
+        assertRefused(ask(site, millionGroups + ", \"limit\": 100000"), 422, "MB");
+        // With a small page, the same groups are ranked a part at a time.
+        assertThat(ask(site, millionGroups).json().get("total_groups").asInt()).isEqualTo(PAGES);
     }
 
     @Test
