@@ -15,8 +15,10 @@ import java.util.stream.Stream;
 /** Works out a day's {@link HashKeys} from its stored events. Its methods block. */
 public final class HashKeyStore {
     private static final String IN_SEGMENTS = """
-            SELECT DISTINCT dictionary FROM segment_columns WHERE site_id = $1 AND field = $3
-                AND segment_id = ANY (ARRAY(SELECT id FROM segments WHERE site_id = $1 AND day = $2))""";
+            SELECT dictionary FROM segment_columns WHERE %1$s
+            UNION SELECT dictionary FROM encoded_columns WHERE %1$s""".formatted("""
+            site_id = $1 AND field = $3
+                AND segment_id = ANY (ARRAY(SELECT id FROM segments WHERE site_id = $1 AND day = $2))""");
     private static final String IN_FRESH_ROWS = """
             SELECT DISTINCT fields::json ->> $3::text FROM fresh_events
             WHERE site_id = $1 AND day = $2 AND fields::json ->> $3::text IS NOT NULL""";
