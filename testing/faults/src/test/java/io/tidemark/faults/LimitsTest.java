@@ -184,8 +184,10 @@ class LimitsTest {
         String minutes = "{\"period\": \"690d\", \"interval\": \"minute\", \"metrics\": [\"events\"]}";
         assertRefused(query.post(site, "queries", hundredQueries(n -> minutes)), 422, "MB");
 
+        // Each condition removes an event, and so needs a list of the rows that remain.
         String filtered = hundredQueries(each -> IntStream.range(0, 100)
-                .mapToObj(n -> "{\"field\": \"page\", \"op\": \"not_in\", \"values\": [\"%d-%d\"]}".formatted(each, n))
+                .mapToObj(n -> "{\"field\": \"page\", \"op\": \"not_in\", \"values\": [\"/article/%d\"]}"
+                        .formatted(100 * each + n))
                 .collect(joining(",", "{\"period\": \"all\", \"metrics\": [\"visitors\"], \"filters\": [", "]}")));
         assertRefused(query.post(site, "queries", filtered), 422, "MB");
     }
