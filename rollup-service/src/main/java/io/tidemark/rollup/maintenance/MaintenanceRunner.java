@@ -157,6 +157,11 @@ public final class MaintenanceRunner {
             return;
         }
         StoredDay day = dayOf(task, snapshot);
+        if (task.kind() == MaintenanceTask.Kind.ROLL_UP_DAY) {
+            // A late segment may have arrived since the others were encoded. Once these rollups include it, nothing
+            // would bring the worker back for it.
+            rewriter.encode(snapshot, day);
+        }
         switch (task.kind()) {
             case COMPACT -> compactOpenDay(snapshot, day, task);
             case EXPIRE_MINUTES -> retention.expire(site, day, Grain.MINUTE);
@@ -168,7 +173,7 @@ public final class MaintenanceRunner {
             }
             default ->
                 rollupPublisher.rollUp(
-                        snapshot, day, policy.grainsOf(day), policy.schemaOf(day), policy.prunedGrainsOf(day));
+                        snapshot, day, policy.grainsOf(day), policy.schemaOf(day), policy.grainsToPrune(day));
         }
     }
 

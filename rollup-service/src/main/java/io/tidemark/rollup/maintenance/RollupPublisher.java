@@ -78,6 +78,14 @@ public final class RollupPublisher {
             throw new IllegalStateException("The rollups of " + day.date() + " are all that is left of it, and cannot"
                     + " take in its late events in this heap.");
         }
+        // The raw events may expire once nothing is pruned. A rollup that has fitted before must not be lost that way.
+        boolean losesPruned =
+                day.rollup().pruned().values().stream().flatMap(Set::stream).anyMatch(built.leftOut()::contains);
+        if (losesPruned && !prunedGrains.contains(Grain.DAY)) {
+            throw new IllegalStateException(
+                    "The pruned rollups of " + day.date() + " cannot be built again in this heap,"
+                            + " so its raw events are kept. Give the worker more memory.");
+        }
         Map<Grain, Set<String>> pruned = prunedGrains.stream()
                 .collect(toUnmodifiableMap(
                         grain -> grain,

@@ -1,9 +1,17 @@
 package io.tidemark.rollup.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidemark.memory.MemoryBudget;
 import io.tidemark.rollup.WorkerDriver;
+import io.tidemark.rollup.maintenance.MaintenanceRunner;
+import io.tidemark.service.access.SiteDirectory;
+import io.tidemark.storage.catalog.StoredDay;
+import io.tidemark.storage.maintenance.MaintenancePlan;
+import io.tidemark.storage.postgres.catalog.SiteChange;
+import io.tidemark.storage.postgres.catalog.SiteStore;
 import io.tidemark.testing.driver.TestEnvironment;
 import io.tidemark.testing.driver.TestEvent;
 import io.tidemark.testing.generator.SeededRandom;
@@ -78,6 +86,46 @@ class RewrittenFormatsTest {
         assertThat(site.ask(BY_ENTRY_PAGE).get("rows")).isNotEmpty().isEqualTo(scanned.get("rows"));
     }
 
+    @Test
+    void rawEventsStayWhileAPrunedRollupDoesNotFitInMemory() {
+        WorkerDriver site = siteWith(
+                "UTC",
+                IntStream.range(0, 30_000)
+                        .mapToObj(i -> TestEvent.pageview("2026-03-01T10:00:00Z", 0, "/" + "x".repeat(300) + i))
+                        .toList());
+        site.settle();
+        site.updateSettings("{\"retention\": {\"raw_days\": 1}}");
+        env.advanceTime(Duration.ofDays(2));
+        var sites = new SiteDirectory(new SiteStore(env.database()));
+        var small = new MaintenanceRunner(env.database(), sites, env.clock(), new MemoryBudget(24 << 20));
+
+        assertThatThrownBy(() -> small.dueTasks(site.site()).forEach(task -> small.perform(site.site(), task)))
+                .hasMessageContaining("raw events are kept");
+
+        assertThat(site.manifest().days()).noneMatch(day -> day.sealed());
+        expireRawEvents(site);
+        JsonNode answer = site.ask("{\"period\": \"all\", \"metrics\": [\"events\"], \"group_by\": [\"page\"]}");
+        assertThat(answer.get("total_groups").asInt()).isEqualTo(30_000);
+    }
+
+    @Test
+    void erasureFindsTheHashKeysOfEncodedSegments() {
+        TestEvent event = TestEvent.pageview("2026-03-01T10:00:00Z", 1, "/");
+        WorkerDriver site =
+                siteWith("UTC", List.of(event.with("hash_key", "aaaaaaaa"), event.with("hash_key", "bbbbbbbb")));
+        site.settle();
+        StoredDay day = site.manifest().days().findFirst().orElseThrow();
+        assertThat(day.segments()).isNotEmpty().allMatch(segment -> segment.isEncoded());
+
+        StoredDay refreshed = env.database()
+                .inTransaction(transaction -> SiteChange.begin(transaction, site.site(), env.clock())
+                        .tables()
+                        .hashKeys()
+                        .refresh(day));
+
+        assertThat(refreshed.hashKeys().names()).containsExactlyInAnyOrder("aaaaaaaa", "bbbbbbbb");
+    }
+
     @ParameterizedTest
     @CsvSource({"2026-04-20, 28d", "2026-06-10, 91d", "2027-03-10, 365d"})
     void usualRangesScanNothing(String today, String period) {
@@ -137,6 +185,25 @@ class RewrittenFormatsTest {
             assertThat(env.countRows("segments", site, "format <> 1")).isZero();
             assertThat(env.countRows("days", site, "pruned <> '{}'")).isZero();
         }
+    }
+
+    @Test
+    void dayThatChangesWhileRelease01IsBackIsLeftDueForTheRewrite() throws SQLException {
+        WorkerDriver site = siteWith("UTC", traffic(6, START));
+        site.settle();
+        assertThat(env.countRows("days", site, "pruned = '{}'")).isZero();
+
+        try (Connection oldReplica = env.connect()) {
+            oldReplica.setClientInfo("ApplicationName", "tidemark");
+            env.database().rollout().checkComplete().join();
+            site.send(traffic(7, START));
+            site.settle();
+        }
+
+        assertThat(env.countRows("segments", site, "format = 1")).isPositive();
+        var afterRollout = new MaintenancePlan(
+                site.manifest(), site.site().settings(), env.clock().millis(), true);
+        assertThat(afterRollout.isSettled()).isFalse();
     }
 
     private WorkerDriver siteWith(String zone, List<TestEvent> events) {

@@ -98,6 +98,14 @@ public final class StoragePolicy {
         return grains;
     }
 
+    /**
+     * The grains to prune when a day's rollups are built. A worker that still waits for the rollout cannot encode the
+     * day's new segments. It therefore prunes nothing, and that brings a worker back to the day afterwards.
+     */
+    public Set<Grain> grainsToPrune(StoredDay day) {
+        return rolloutComplete ? prunedGrainsOf(day) : Set.of();
+    }
+
     /** Whether the day is pruned at other grains than it should be. A grain that has expired does not count. */
     boolean differsInPruning(StoredDay day) {
         Set<Grain> stored = grainsOf(day);
